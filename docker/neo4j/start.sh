@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Run Neo4j 5.26 in the foreground from its Maven jars, on loopback. Needs Java 17 or 21 and Maven.
+# Usage: NEO4J_PASSWORD=... start.sh [HOME_FOLDER [PORT]]
+set -euo pipefail
+: "${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of 8 or more characters}"
+cache="${BRIDGEGRAPH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bridgegraph}/neo4j"
+home="${1:-${XDG_DATA_HOME:-$HOME/.local/share}/bridgegraph/neo4j}"
+port="${2:-7687}"
+
+if [ ! -e "$cache/complete" ]; then
+  echo "Fetching Neo4j's jars (about 130 MB) into $cache" >&2
+  mvn -q -B -f "$(dirname "$0")/pom.xml" dependency:copy-dependencies -DoutputDirectory="$cache/lib"
+  touch "$cache/complete"
+fi
+
+mkdir -p "$home/conf"
+home="$(cd "$home" && pwd)"
+cat > "$home/conf/neo4j.conf" <<CONF
+server.bolt.enabled=true
+server.bolt.listen_address=127.0.0.1:$port
+server.bolt.advertised_address=127.0.0.1:$port
+server.http.enabled=false
+server.https.enabled=false
+server.memory.pagecache.size=1g
+dbms.security.auth_enabled=true
+dbms.usage_report.enabled=false
+db.tx_log.preallocate=false
+CONF
+
+if [ ! -d "$home/data/databases/system" ]; then
+  NEO4J_HOME="$home" NEO4J_CONF="$home/conf" java -cp "$cache/lib/*" org.neo4j.cli.AdminTool \
+    dbms set-initial-password "$NEO4J_PASSWORD" >&2
+fi
+echo "Starting Neo4j on bolt://127.0.0.1:$port with its data in $home" >&2
+exec java -Xmx2g -cp "$cache/lib/*" org.neo4j.server.CommunityEntryPoint \
+  --home-dir="$home" --config-dir="$home/conf"

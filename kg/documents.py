@@ -1,0 +1,68 @@
+"""What a store holds, and dropping documents from it."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from kg.errors import InputError
+from kg.loading import stored_knowledge
+from kg.store import Row, Store, Transaction
+from kg.store.schema import FORMAT
+
+STORED = (
+    "UNWIND $ids AS wanted MATCH (d:Document {id: wanted}) RETURN d.id AS id, d.batch AS batch, "
+    "d.source AS source, d.digest AS digest"
+)
+_AT_ONCE = 50
+
+
+def document_ids(store: Store) -> list[str]:
+    return [row["id"] for row in store.read("MATCH (d:Document) RETURN d.id AS id ORDER BY id")]
+
+
+def delete(tx: Transaction, stored: Sequence[Row]) -> None:
+    """Drop documents, given as rows of `STORED`."""
+    for batch in {row["batch"] for row in stored}:
+        parameters = {"batch": batch, "ids": [row["id"] for row in stored if row["batch"] == batch]}
+        for label, key in (("Markable", "doc"), ("Sentence", "doc"), ("Document", "id")):
+            query = f"MATCH (n:{label}) WHERE n.batch = $batch AND n.{key} IN $ids DETACH DELETE n"
+            tx.run(query, parameters)
+
+
+def remove(store: Store, ids: Sequence[str]) -> int:
+    """Drop documents with their links. If one of them is not there, none is dropped."""
+    wanted = list(dict.fromkeys(ids))
+    stored = store.read(STORED, {"ids": wanted}).rows if wanted else []
+    if missing := sorted(set(wanted) - {row["id"] for row in stored}):
+        raise InputError(f"{store.location}: no document has the id {missing[0]!r}")
+    stored.sort(key=lambda row: row["batch"])
+    for start in range(0, len(stored), _AT_ONCE):
+        store.write(partial(delete, stored=stored[start : start + _AT_ONCE]))
+    return len(stored)
+
+
+def status(store: Store) -> dict[str, Any]:
+    def count(pattern: str) -> int:
+        return int(store.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
+
+    made_by = store.read(
+        "MATCH (d:Document) RETURN d.language AS language, d.system AS system, d.model AS model, "
+        "d.knowledge AS knowledge, count(*) AS documents ORDER BY language, system, model, knowledge"
+    )
+    return {
+        "engine": store.engine,
+        "location": store.location,
+        "format": FORMAT,
+        "knowledge": {
+            language: {
+                **{key: record[key] for key in ("origin", "fingerprint", "complete")},
+                **{key: json.loads(record["manifest"])[key] for key in ("lexicons", "tables")},
+            }
+            for language, record in stored_knowledge(store).items()
+        },
+        "documents": count("(:Document)"),
+        "markables": count("(:Markable)"),
+        "links": count("()-[:BRIDGES_TO]->()"),
+        "made_by": made_by.rows,
+    }

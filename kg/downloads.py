@@ -1,0 +1,50 @@
+"""Fetch a data package from conda-forge into the user's cache, once."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from filelock import FileLock
+
+from kg.errors import ModelError
+from kg.files import replacing
+from kg.paths import cache_dir
+
+log = logging.getLogger("bridgegraph")
+CHANNEL = "conda-forge"
+
+
+def fetch(package: str, version: str, advice: str) -> Path:
+    """The folder of the unpacked package. `advice` says how to do without the download."""
+    folder = cache_dir("packages") / f"{package}-{version}".lower()
+    if folder.exists():
+        return folder
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            with replacing(folder) as scratch:
+                try:
+                    asyncio.run(_download(package, version, scratch))
+                except Exception as error:  # rattler's errors share no base class
+                    cause = str(error).strip().splitlines()[0]
+                    raise ModelError(f"Could not download {package}: {cause}. {advice}") from error
+    return folder
+
+
+async def _download(package: str, version: str, target: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    gateway = Gateway(cache_dir=cache_dir("repodata"))
+    # Data packages are the same on every platform, but some are filed under Linux only.
+    found = await gateway.query(
+        [CHANNEL], ["noarch", "linux-64"], [f"{package}=={version}"], recursive=False
+    )
+    records = [record for group in found for record in group]
+    if not records:
+        raise LookupError(f"{CHANNEL} has no version {version} of it")
+    record = max(records, key=lambda record: record.build_number)
+    megabytes = (record.size or 0) / 1e6
+    log.warning(
+        "Downloading %s (%.0f MB) from %s to %s", package, megabytes, CHANNEL, target.parent
+    )
+    await download_and_extract(Client(), record.url, target, record.sha256)

@@ -1,0 +1,25 @@
+"""Failures that users can act on. Each carries one complete message."""
+
+
+class BridgegraphError(Exception):
+    """Base class of every error that bridgegraph raises on purpose."""
+
+
+class InputError(BridgegraphError):
+    """A file or an argument cannot be used."""
+
+
+class StoreError(BridgegraphError):
+    """The graph database cannot be opened, reached or written."""
+
+
+class QueryError(StoreError):
+    """The engine rejected a Cypher query."""
+
+
+class RuleError(BridgegraphError):
+    """A rule file is faulty."""
+
+
+class ModelError(BridgegraphError):
+    """A pipeline or a model cannot be found, fetched or read."""

@@ -1,0 +1,177 @@
+"""A knowledge folder: one language's lexicons, ratios, connectivity and lexical relations."""
+
+import hashlib
+import json
+import lzma
+import re
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kg.errors import InputError
+from kg.files import read_text, reading, replacing
+from kg.paths import BUNDLED
+
+FORMAT = 1
+LANGUAGES = ("en", "de")
+MANIFEST = "manifest.json"
+LEXICON_NAME = re.compile(r"[a-z][a-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    source: str
+    words: frozenset[str]
+
+
+class Ratio(NamedTuple):
+    lemma: str
+    ratio: float
+    source: str  # "nombank" or "patterns"
+
+
+class Category(NamedTuple):
+    lemma: str
+    category: str
+
+
+class Connection(NamedTuple):
+    source: str
+    target: str
+    score: float
+    frequency: int
+
+
+class Relation(NamedTuple):
+    source: str
+    target: str
+    kind: str
+    distance: int
+
+
+TABLES: dict[str, Any] = {
+    "ratios": Ratio,
+    "categories": Category,
+    "connectivity": Connection,
+    "relations": Relation,
+}
+
+
+@dataclass
+class Knowledge:
+    language: str
+    lexicons: dict[str, Lexicon] = field(default_factory=dict)
+    ratios: list[Ratio] = field(default_factory=list)
+    categories: list[Category] = field(default_factory=list)
+    connectivity: list[Connection] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    # For each table, what it was made from and how.
+    provenance: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def manifest(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "language": self.language,
+            "lexicons": {name: {"source": x.source} for name, x in sorted(self.lexicons.items())},
+            "tables": {
+                name: {**self.provenance.get(name, {}), "rows": len(getattr(self, name))}
+                for name in TABLES
+            },
+        }
+
+
+def bundled(language: str) -> Path:
+    return BUNDLED / language
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"{folder}: not a knowledge folder (no {MANIFEST}); `kg build` makes one")
+    try:
+        manifest = json.loads(read_text(path))
+        if manifest["format"] > FORMAT:
+            raise InputError(
+                f"{folder}: this knowledge has format {manifest['format']}, and this version of "
+                f"bridgegraph reads up to {FORMAT}. Upgrade bridgegraph."
+            )
+        if manifest["language"] not in LANGUAGES:
+            raise InputError(f"{path}: unknown language {manifest['language']!r}")
+        if not all(isinstance(manifest[key], dict) for key in ("lexicons", "tables")):
+            raise TypeError("lexicons and tables must be objects")
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: not a manifest of `kg build` ({error!r})") from error
+    return manifest
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes whenever a file of the folder does, so that lists may be edited by hand."""
+    digest = hashlib.sha256()
+    files = [folder / MANIFEST, *folder.glob("*.tsv.xz"), *folder.glob("lexicons/*.txt")]
+    for path in sorted(files):
+        with reading(path):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def read_word_list(path: Path) -> Lexicon:
+    """One entry a line. `#` starts a comment, and `# source: ...` names where the list is from."""
+    text = read_text(path)
+    source = re.search(r"(?m)^#\s*source:\s*(.+?)\s*$", text)
+    entries = (" ".join(line.partition("#")[0].lower().split()) for line in text.splitlines())
+    return Lexicon(source[1] if source else path.name, frozenset(filter(None, entries)))
+
+
+def read_knowledge(folder: Path) -> Knowledge:
+    manifest = read_manifest(folder)
+    names = {*manifest["lexicons"], *(path.stem for path in folder.glob("lexicons/*.txt"))}
+    return Knowledge(
+        manifest["language"],
+        {name: read_word_list(folder / "lexicons" / f"{name}.txt") for name in sorted(names)},
+        provenance=manifest["tables"],
+        **{name: _read_table(folder / f"{name}.tsv.xz", row) for name, row in TABLES.items()},
+    )
+
+
+def write_knowledge(knowledge: Knowledge, folder: Path) -> None:
+    """Write a folder whole. One that is already there is replaced only if it is knowledge."""
+    check_target(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    previous = folder.resolve().with_name(f".{folder.resolve().name}.previous")
+    with replacing(folder) as scratch:
+        (scratch / "lexicons").mkdir(parents=True)
+        for name, lexicon in knowledge.lexicons.items():
+            lines = [f"# source: {lexicon.source}", *sorted(lexicon.words), ""]
+            (scratch / "lexicons" / f"{name}.txt").write_text("\n".join(lines), "utf-8")
+        for name, row in TABLES.items():
+            write_table(scratch / f"{name}.tsv.xz", row._fields, getattr(knowledge, name))
+        manifest = json.dumps(knowledge.manifest(), indent=2, ensure_ascii=False)
+        (scratch / MANIFEST).write_text(manifest + "\n", "utf-8")
+        if folder.exists():
+            shutil.rmtree(previous, ignore_errors=True)
+            folder.rename(previous)
+    shutil.rmtree(previous, ignore_errors=True)
+
+
+def check_target(folder: Path) -> None:
+    ours = {MANIFEST, "lexicons", *(f"{name}.tsv.xz" for name in TABLES)}
+    if folder.exists() and (folder.is_file() or {p.name for p in folder.iterdir()} - ours):
+        raise InputError(f"{folder}: holds files that are not knowledge; choose a new folder")
+
+
+def write_table(path: Path, columns: Iterable[str], rows: Iterable[tuple[Any, ...]]) -> None:
+    lines = ["\t".join(columns), *("\t".join(map(str, row)) for row in sorted(rows)), ""]
+    path.write_bytes(lzma.compress("\n".join(lines).encode()))
+
+
+def _read_table(path: Path, row: Any) -> list[Any]:
+    types = list(row.__annotations__.values())
+    rows = []
+    for number, line in enumerate(read_text(path).splitlines()[1:], 2):
+        try:
+            rows.append(row(*[t(cell) for t, cell in zip(types, line.split("\t"), strict=True)]))
+        except ValueError as error:
+            raise InputError(f"{path}:{number}: expected {', '.join(row._fields)}") from error
+    return rows

@@ -1,0 +1,134 @@
+"""Reduce a noun to the key under which the graph knows it.
+
+Counting a corpus and reading a document both call `lemma_key`. It depends on the word alone, not
+on a tagger's opinion of it, so the two always agree.
+"""
+
+import lzma
+import math
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from kg.paths import BUNDLED
+
+VOCABULARY = BUNDLED / "vocabulary"
+
+
+def lemma_id(language: str, text: str) -> str:
+    return f"{language}:{text}"
+
+
+def folded(word: str) -> str:
+    return unicodedata.normalize("NFC", word).lower().replace("’", "'")
+
+
+@lru_cache(maxsize=200_000)
+def whole_lemma(language: str, noun: str) -> str:
+    """The dictionary form in lower case: Westküsten -> westküste."""
+    word = folded(noun)
+    if language == "en":
+        return _english().get(word) or english_singular(word)
+    if word in _german():
+        return _german()[word].lemma
+    modifier, head = _split(word) or ("", "")
+    return modifier + whole_lemma("de", head) if head else word
+
+
+@lru_cache(maxsize=200_000)
+def lemma_key(language: str, noun: str) -> str:
+    """The dictionary form of the noun or, in a German compound, of its head: küste."""
+    word = whole_lemma(language, noun)
+    while language == "de" and (parts := _split(word)):
+        word = parts[1]
+    return word
+
+
+def adjective_stem(adjective: str) -> str:
+    """A German attributive adjective without its ending: französischen -> französisch."""
+    return re.sub(r"(?<=...)e[mnrs]?$", "", folded(adjective))
+
+
+def english_singular(word: str) -> str:
+    """The regular rules. The vocabulary lists the nouns that they get wrong."""
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", ".s", "'s")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
+
+
+@cache
+def _english() -> dict[str, str]:
+    return {cells[0]: cells[1] for cells in _table("en")}
+
+
+class _Entry(NamedTuple):
+    lemma: str
+    kind: str  # "noun", "name", or "stem" for other words that can open a compound
+    frequency: int
+
+
+@cache
+def _german() -> dict[str, _Entry]:
+    return {form: _Entry(lemma or form, kind, int(n)) for form, lemma, kind, n in _table("de")}
+
+
+def _table(language: str) -> list[list[str]]:
+    lines = lzma.decompress((VOCABULARY / f"{language}.tsv.xz").read_bytes()).decode().splitlines()
+    return [line.split("\t") for line in lines[1:]]
+
+
+_LINKS = ("", "s", "es", "n", "en", "er", "e", "ens")
+# What a verb particle or a suffix makes is not a kind of its last part: Vorstand, Mannschaft.
+_PREFIXES = frozenset(
+    "auf aus bei dar durch ein ent emp fort gegen her hin hinter los miss mit nach rück über "
+    "unter ver vor weg wider zer zurück zusammen inter pro kon kom dis sub trans prä per".split()
+)
+_SUFFIXES = frozenset(
+    "schaft heit keit tum ung ion ionen ling chen lein nis innen ist isten ismus ier ent ant "
+    "sal ten ter ern gen".split()
+)
+_LONGEST_WORD = 80
+
+
+def _split(word: str) -> tuple[str, str] | None:
+    """A German compound's modifier and head, by the frequencies of its parts.
+
+    After Koehn and Knight (2003): the split whose parts have the greatest geometric mean of
+    frequencies wins, if that mean is above the frequency of the whole word.
+    """
+    known = _german()
+    modifier, hyphen, head = word.rpartition("-")
+    whole = known.get(word)
+    if (whole and whole.kind == "name") or len(word) > _LONGEST_WORD:
+        return None
+    if hyphen and len(head) > 1:
+        return modifier + hyphen, head
+    best, split = float(whole.frequency if whole else 0), None
+    for at in range(3, len(word) - 2):
+        modifier, head = word[:at], word[at:]
+        entry = known.get(head)
+        if not entry or entry.kind != "noun" or head in _SUFFIXES or modifier in _PREFIXES:
+            continue
+        # Three letters are a word by chance too often to be trusted unless it is a common one.
+        if entry.frequency < (500 if len(entry.lemma) == 3 else 10) or len(entry.lemma) < 3:
+            continue
+        score = math.sqrt(entry.frequency * _modifier_frequency(modifier))
+        if score > best:
+            best, split = score, (modifier, head)
+    return split
+
+
+def _modifier_frequency(modifier: str) -> int:
+    known = _german()
+    stems = [modifier.removesuffix(link) for link in _LINKS] + [modifier + "e"]
+    counts = [
+        known[stem].frequency
+        for stem in stems
+        if stem in known and known[stem].frequency >= (500 if len(stem) <= 3 else 0)
+        if len(stem) >= 3
+    ]
+    # A long modifier may itself be a compound that the vocabulary lacks.
+    return max(counts, default=int(len(modifier) >= 7))

@@ -1,0 +1,26 @@
+"""One interface to two graph databases. Nothing outside this package knows which is in use."""
+
+import os
+
+from kg.errors import StoreError
+from kg.paths import default_db
+from kg.store.base import Edge, Node, Row, Store, Table, Transaction, Walk
+
+__all__ = ["Edge", "Node", "Row", "Store", "Table", "Transaction", "Walk", "open_store"]
+
+_SCHEMES = {name + tls for name in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
+
+
+def open_store(db: str | os.PathLike[str] | None = None) -> Store:
+    """Open the embedded store at a path, or Neo4j at a URI; either is set up if it is new."""
+    location = os.fspath(db) if db else default_db()
+    scheme, separator, _ = location.partition("://")
+    if not separator:
+        from kg.store.ladybug import LadybugStore
+
+        return LadybugStore.at(location)
+    if scheme not in _SCHEMES:
+        raise StoreError(f"{scheme}:// is not a store. Give a path, or a bolt:// or neo4j:// URI.")
+    from kg.store.neo4j import Neo4jStore
+
+    return Neo4jStore(location)

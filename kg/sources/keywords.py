@@ -1,0 +1,47 @@
+"""Word lists that corpus counts yield."""
+
+from collections import Counter
+
+from kg.knowledge import Lexicon
+from kg.sources.connectivity import signed_root_llr
+from kg.sources.patterns import Counts
+
+MIN_COUNTRIES = 15
+MIN_NATIONAL_SHARE = 0.04
+POLITICAL_NOUNS = 500
+MIN_POLITICAL_EXCESS = 4
+# Every speech opens with these, which says nothing about their topic.
+FORMS_OF_ADDRESS = {"kollege", "kollegin", "dame", "herr", "frau", "dank"}
+
+
+def country_parts(counts: Counts) -> Lexicon:
+    """Nouns that often belong to a country, and to many different ones."""
+    uses: Counter[str] = Counter()
+    countries: Counter[str] = Counter()
+    for (noun, _), count in counts.national.items():
+        uses[noun] += count
+        countries[noun] += 1
+    return Lexicon(
+        f"corpus counts: nouns modified by a country in {MIN_NATIONAL_SHARE:.0%} of their uses, "
+        f"by {MIN_COUNTRIES} or more different ones",
+        frozenset(
+            noun
+            for noun, count in uses.items()
+            if countries[noun] >= MIN_COUNTRIES and count >= MIN_NATIONAL_SHARE * counts.nouns[noun]
+        ),
+    )
+
+
+def political_nouns(political: Counts, general: Counts) -> Lexicon:
+    """The nouns most typical of political text, by log-likelihood against general text."""
+    size, rest = political.unsplit.total(), general.unsplit.total()
+    keyness = {
+        noun: signed_root_llr(count, count + general.unsplit[noun], size, size + rest)
+        for noun, count in political.unsplit.items()
+        if count * rest >= MIN_POLITICAL_EXCESS * general.unsplit[noun] * size
+        and noun not in FORMS_OF_ADDRESS
+    }
+    return Lexicon(
+        "corpus counts: nouns typical of the political corpus against the general one",
+        frozenset(sorted(keyness, key=lambda noun: (-keyness[noun], noun))[:POLITICAL_NOUNS]),
+    )

@@ -1,0 +1,40 @@
+"""Bridging resolution for English and German on a graph database.
+
+The names below are the public API. The packages `kg`, `resolver` and `cypher` are its workings,
+and may change from one release to the next.
+"""
+
+from importlib.metadata import version
+
+from kg.api import Graph
+from kg.calibration import list_rules
+from kg.errors import BridgegraphError, InputError, ModelError, QueryError, RuleError, StoreError
+from kg.loading import Loaded
+from kg.rules import Rule
+from kg.sources.build import build_knowledge
+from kg.store import Edge, Node, Table, Walk
+from resolver.api import Resolver
+from resolver.results import Link, Resolution, Span
+
+__version__ = version("bridgegraph")
+__all__ = [
+    "BridgegraphError",
+    "Edge",
+    "Graph",
+    "InputError",
+    "Link",
+    "Loaded",
+    "ModelError",
+    "Node",
+    "QueryError",
+    "Resolution",
+    "Resolver",
+    "Rule",
+    "RuleError",
+    "Span",
+    "StoreError",
+    "Table",
+    "Walk",
+    "build_knowledge",
+    "list_rules",
+]

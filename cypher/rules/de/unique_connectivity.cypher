@@ -1,0 +1,41 @@
+// captures: As high_connectivity, but only for a phrase that occurs once: what is generally
+//   known tends to be mentioned again.
+// example: Wir lasen ein Buch. Wir kannten den Autor.
+// source: Pagel and Rösiger (2018), rule 12
+// relation: associative
+// priority: 9
+// confidence: 0.5
+// parameter: window = 4
+// parameter: min_connectivity = 5.0
+MATCH (a:Markable)
+WHERE a.batch = $batch
+  // Candidate: it is neither a pronoun nor a name
+  AND a.form = 'common'
+  // Candidate: it is definite
+  AND a.determiner IN ['definite', 'demonstrative', 'possessive']
+  // Candidate: its head is new
+  AND NOT a.repeated
+  // Candidate: it contains no other noun phrase
+  AND NOT a.embeds
+  // No adjective modifies it
+  AND NOT a.has_adjective
+  // No noun modifies it
+  AND NOT a.has_noun
+  // No prepositional phrase modifies it
+  AND NOT a.has_pp
+  // It occurs only once in the document
+  AND a.mentions = 1
+WITH a
+MATCH (c:Markable)
+WHERE c.batch = $batch AND c.doc = a.doc
+  // The antecedent precedes it
+  AND c.end_char <= a.start_char
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window
+WITH a, c
+MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
+WHERE x.id = a.lemma AND y.id = c.lemma
+  // The two are strongly connected
+  AND e.score > $min_connectivity
+RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
+  e.score AS connectivity, e.count AS pattern_count

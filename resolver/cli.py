@@ -1,0 +1,116 @@
+"""The `resolve` command."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kg.commands import SETTINGS, examples, format_option, report
+from kg.commands import run as run_command
+from kg.errors import BridgegraphError, InputError
+from resolver.formats import OUTPUT_FORMATS
+from resolver.options import input_options, reparse_option, system_options
+
+EXAMPLES = examples(
+    "resolve story.txt",
+    "echo 'We rented a house. The roof leaked.' | resolve - --no-store",
+    "resolve corpus/ --format jsonl -o links.jsonl --jobs 4",
+    "resolve corpus/ --format webanno -o to-annotate/",
+    "resolve story.txt --rules my-rules/ --skip role --db bolt://localhost:7687",
+)
+
+
+class _RunByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """`resolve --help` is where people look for the options of `resolve PATH`."""
+        self.commands["run"].format_options(ctx, formatter)
+        self.format_commands(ctx, formatter)
+
+
+@click.group(
+    "resolve",
+    cls=_RunByDefault,
+    context_settings=SETTINGS,
+    epilog=EXAMPLES,
+    subcommand_metavar="PATH... | COMMAND [ARGS]...",
+)
+@click.version_option(package_name="bridgegraph")
+def resolve() -> None:
+    """Find bridging links in English and German text.
+
+    `resolve PATH...` is short for `resolve run PATH...`.
+    """
+
+
+@resolve.command(epilog=EXAMPLES)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@format_option(*OUTPUT_FORMATS)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE|DIR/",
+    help="Write here instead of to standard output. A folder gets a file for each document.",
+)
+@system_options
+@input_options
+@reparse_option
+@click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
+@click.option("--replace", is_flag=True, help="Replace documents of the same id from other files.")
+def run(
+    paths: tuple[str, ...],
+    output_format: str,
+    output: str | None,
+    input_format: str | None,
+    ontonotes: Path | None,
+    reparse: bool,
+    no_store: bool,
+    **settings: Any,
+) -> int:
+    """Resolve files, folders, or standard input (-).
+
+    A file that cannot be read is reported, the others are still resolved, and the exit status is 1.
+    """
+    from resolver.api import Resolver, make_reader
+    from resolver.formats.reading import find_inputs
+    from resolver.formats.writing import write
+
+    failures = []
+
+    def on_error(error: BridgegraphError) -> None:
+        failures.append(error)
+        report(error)
+
+    def or_nothing(results: Iterator[Any]) -> Iterator[Any]:
+        """Where all failed, an earlier output file is left alone."""
+        first = next(results, None)
+        if first is None and failures:
+            sys.exit(1)
+        yield from filter(None, [first])
+        yield from results
+
+    inputs = find_inputs(paths, on_error)
+    target = Path(output) if output and output != "-" else None
+    if target and any(item.path and item.path.resolve() == target.resolve() for item in inputs):
+        raise InputError(f"{target}: this is an input too; write the output elsewhere")
+    several = output_format == "webanno" and len(inputs) > 1 and not (target and target.suffix)
+    per_document = bool(
+        target and (target.is_dir() or str(output).endswith(("/", os.sep)) or several)
+    )
+    with Resolver(store=not no_store, **settings) as resolver:
+        results = resolver._outcomes(
+            inputs, make_reader(input_format, reparse, ontonotes), on_error
+        )
+        write(or_nothing(results), output_format, target, per_document)
+    return 1 if failures else 0
+
+
+def main() -> None:
+    run_command(resolve)

@@ -1,0 +1,109 @@
+"""A document as a system sees it, before and after analysis."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Extent = tuple[int, int]  # the first word, and one past the last
+
+
+class Token(NamedTuple):
+    """A word of the input. Offsets count code points; the rest is '' or None where not given."""
+
+    start: int
+    end: int
+    form: str
+    lemma: str = ""
+    pos: str = ""  # universal part of speech
+    tag: str = ""  # Penn or STTS
+    morph: str = ""  # universal features: Number=Sing|Case=Nom
+    head: int | None = None  # index in the document; a root is its own head
+    dep: str = ""
+
+
+class Entity(NamedTuple):
+    first: int
+    stop: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """Text, with the annotation that a system may use: never bridging or coreference."""
+
+    id: str
+    text: str
+    language: str | None = None
+    source: str = ""
+    tokens: tuple[Token, ...] | None = None
+    sentences: tuple[int, ...] = ()  # the first token of each
+    scheme: str | None = None  # of the dependency labels: "clear", "tiger" or "ud"
+    markables: tuple[Extent, ...] | None = None
+    entities: tuple[Entity, ...] | None = None  # named entities
+    types: dict[Extent, str] = field(default_factory=dict)  # entity types of given markables
+
+    def without_annotation(self) -> "Document":
+        return Document(self.id, self.text, self.language, self.source)
+
+
+@dataclass(frozen=True, slots=True)
+class Markable:
+    """A noun phrase and its plain linguistic facts. docs/graph.md explains each."""
+
+    position: int
+    sentence: int
+    text: str
+    head: str
+    start_char: int
+    end_char: int
+    head_start: int
+    head_end: int
+    first_word: int
+    last_word: int
+    lemma: str
+    term: str
+    form: str
+    determiner: str
+    number: str
+    person: int
+    role: str
+    entity: str
+    preposition: str
+    governor: str
+    verb: str
+    clause: int
+    coordinated: bool
+    comparative: bool
+    superlative: bool
+    ordinal: bool
+    has_adjective: bool
+    has_noun: bool
+    has_name: bool
+    has_number: bool
+    has_possessor: bool
+    has_pp: bool
+    has_clause: bool
+    has_apposition: bool
+    modifiers: list[str]
+    arguments: list[str]
+    # These compare the markable with the others of its document.
+    parent: int = -1
+    embeds: bool = False
+    repeated: bool = False
+    mentions: int = 1
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A parsed document with its markables."""
+
+    document: Document  # complete: with language, tokens, tree and entities
+    markables: list[Markable]
+    model: str
+
+    def sentence_extents(self) -> list[Extent]:
+        starts = self.document.sentences
+        return list(zip(starts, [*starts[1:], len(self.document.tokens or ())], strict=False))
+
+    def sentence_spans(self) -> list[tuple[int, int]]:
+        tokens = self.document.tokens or ()
+        return [(tokens[a].start, tokens[b - 1].end) for a, b in self.sentence_extents()]

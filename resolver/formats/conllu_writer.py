@@ -1,0 +1,149 @@
+"""Write CorefUD: CoNLL-U with the links as `Bridge`."""
+
+import re
+from itertools import count, pairwise
+from typing import Any
+
+from kg.errors import InputError
+from resolver.document import Extent
+from resolver.formats.conllu import extents, parsed
+from resolver.formats.overlay import Overlay, overlay
+from resolver.formats.record import Record
+from resolver.results import Outcome
+
+FIELDS = "eid-etype-head-other"
+
+
+class ConlluWriter:
+    """Writes the documents of one file, in which entity ids must be unique."""
+
+    def __init__(self) -> None:
+        self.fields = ""  # udapi reads a whole file by one declaration, so the first sets it
+        self.used: set[str] = set()
+        self.numbers = count(1)
+
+    def __call__(self, record: Record, outcome: Outcome) -> str:
+        view = overlay(record, outcome)
+        if not view.document.tokens:
+            return ""  # the format has no empty documents
+        is_own = record.format == "conllu"
+        bank = parsed(record.original if is_own else _bare(view))
+        if not isinstance(bank[0].trees[0].newdoc, str):
+            bank[0].trees[0].newdoc = _line(view.document.id)
+        self._declare(bank, record, view)
+        self._rename_taken(bank)
+        for node in bank.nodes_and_empty:
+            del node.misc["Bridge"]
+        for mention in bank.coref_mentions:
+            mention.bridging.clear()
+
+        mentions = _Mentions(bank, view, self)
+        if not is_own:
+            mentions.add_annotation()
+        for anaphor, antecedent, relation in view.bridges:
+            source, target = mentions.at(anaphor), mentions.at(antecedent)
+            if source.entity is target.entity:  # CorefUD cannot bridge within an entity
+                target = mentions.new(antecedent)
+            source.bridging.append((target.entity, relation))
+        return str(bank.to_conllu_string())
+
+    def _declare(self, bank: Any, record: Record, view: Overlay) -> None:
+        own = bank.meta["global.Entity"] if bank.coref_entities else FIELDS
+        self.fields = self.fields or own
+        has_features = bank.coref_entities or any(view.gold.features.values())
+        if own != self.fields and has_features and "other" not in self.fields.split("-"):
+            raise InputError(
+                f"{record.document.source}: its entities have other fields than those of the "
+                "documents before it. Give -o a folder, to write a file for each."
+            )
+        bank.meta["global.Entity"] = self.fields
+
+    def _rename_taken(self, bank: Any) -> None:
+        if "GRP" in self.fields:  # such ids count within their document
+            return
+        entities = bank.coref_entities
+        taken = [entity for entity in entities if entity.eid in self.used]
+        self.used.update(entity.eid for entity in entities)
+        for entity in taken:
+            entity.eid = self.fresh_id(bank)
+
+    def fresh_id(self, bank: Any) -> str:
+        if "GRP" in self.fields:
+            prefixes = bank.meta.get("_tree2docid") or dict.fromkeys(bank.trees, "d0.")
+            bank.meta["_tree2docid"] = prefixes
+            names = (f"{prefixes[bank[0].trees[0]]}{n}" for n in count(len(bank.eid_to_entity) + 1))
+            return next(name for name in names if name not in bank.eid_to_entity)
+        name = next(f"e{n}" for n in self.numbers if f"e{n}" not in self.used)
+        self.used.add(name)
+        return name
+
+
+class _Mentions:
+    def __init__(self, bank: Any, view: Overlay, writer: ConlluWriter) -> None:
+        self.bank, self.view, self.writer = bank, view, writer
+        self.nodes = list(bank.nodes)
+        self.known = {extent: mention for mention, extent in extents(bank).items()}
+
+    def at(self, extent: Extent) -> Any:
+        if extent not in self.known:
+            self.known[extent] = self.new(extent)
+        return self.known[extent]
+
+    def new(self, extent: Extent, entity: Any = None) -> Any:
+        if entity is None:
+            kind = re.sub(r"\W", "_", self.view.types.get(extent, ""))
+            entity = self.bank.create_coref_entity(self.writer.fresh_id(self.bank), kind or None)
+        head = self.nodes[self.view.heads.get(extent, extent[0])]
+        # A mention cannot cross a sentence's end here.
+        words = [node for node in self.nodes[slice(*extent)] if node.root is head.root]
+        return entity.create_mention(head=head, words=words)
+
+    def add_annotation(self) -> None:
+        """The mentions, coreference and split antecedents of an input in another format."""
+        gold = self.view.gold
+        for extent, first in sorted(gold.entities().items()):
+            entity = None if extent == first else self.known[first].entity
+            self.known[extent] = self.new(extent, entity)
+            for name, value in gold.features.get(extent, {}).items():
+                self.known[extent].other[_feature(name)] = _feature(value)
+        for whole, part in gold.split:
+            entity, member = self.at(whole).entity, self.at(part).entity
+            if member is not entity and member not in entity.split_ante:
+                entity.split_ante.append(member)
+        for entity in self.bank.coref_entities:
+            if len(entity.split_ante) == 1:  # a split needs two parts
+                entity.split_ante = []
+
+
+def _feature(text: str) -> str:
+    return re.sub(r"[|:=\s]", lambda match: f"%{ord(match[0]):02X}", text)
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _bare(view: Overlay) -> str:
+    """The words and trees as plain CoNLL-U."""
+    document = view.document
+    tokens, lines = document.tokens or (), []
+    for number, (first, stop) in enumerate(pairwise((*document.sentences, len(tokens))), 1):
+        rows, text = [], ""
+        for at, token in enumerate(tokens[first:stop], first):
+            form = _line(token.form) or "_"
+            glued = at + 1 < len(tokens) and tokens[at + 1].start == token.end
+            text += form if glued else f"{form} "
+            extras = view.gold.word_features.get(at, {})
+            misc = [f"{name}={_feature(value)}" for name, value in extras.items()]
+            misc += ["SpaceAfter=No"] * glued
+            is_root = token.head == at or not first <= (token.head or 0) < stop
+            head = "" if token.head is None else "0" if is_root else str(token.head - first + 1)
+            dep = "root" if head == "0" else token.dep
+            cells = (_line(token.lemma), token.pos, token.tag, token.morph, head, dep, "")
+            row = [str(at - first + 1), form, *cells, "|".join(misc)]
+            rows.append("\t".join(cell or "_" for cell in row))
+        name = re.sub(r"[\s/]", "_", document.id)
+        gap = document.text[tokens[first - 1].end : tokens[first].start] if first else ""
+        lines += ["# newpar"] * (gap.count("\n") > 1)
+        lines += [f"# sent_id = {name}-{number}", f"# text = {text.strip()}", *rows, ""]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,124 @@
+"""ISNotes: MMAX stand-off annotation over the words of a user's OntoNotes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+from xml.parsers import expat
+
+from kg.errors import InputError
+from kg.files import read_text
+from resolver.document import Document, Extent, Token
+from resolver.formats import conll2012
+from resolver.formats.record import Gold, Record, Source, from_sentences
+
+ENTITY_LEVEL = "_entity_level"
+_SPAN = re.compile(r"word_(\d{1,9})")
+
+
+class Element(NamedTuple):
+    line: int
+    attributes: dict[str, str]
+    text: list[str]
+
+
+def read(source: Source) -> Iterator[Record]:
+    if source.path is None:
+        raise InputError(f"{source.name}: ISNotes is stand-off, so it must be read from its files")
+    id_ = source.stem.removesuffix(ENTITY_LEVEL)
+    markables = _elements(source, "markable")
+    gold = _ontonotes(id_, source.ontonotes, source) if source.ontonotes else _basedata(id_, source)
+    size = len(gold.document.tokens or ())
+    extents = {m.attributes.get("id"): _extent(m, size, source) for m in markables}
+    document = replace(gold.document, language="en", markables=tuple(sorted({*extents.values()})))
+    gold.document, gold.genre = document, "news"
+    gold.mentions.update(extents.values())
+    for markable in markables:
+        attributes, extent = markable.attributes, extents[markable.attributes.get("id")]
+        if "information_status" in attributes:
+            gold.features[extent] = {"infstat": attributes["information_status"]}
+        if attributes.get("mediated_type") == "bridging":
+            names = re.findall(r"markable_\d+", attributes.get("bridged_from", ""))
+            gold.antecedents[extent] = [extents[name] for name in names if name in extents]
+            gold.subtypes[extent] = attributes.get("bridge_type", "")
+    if coreference := _sibling(source, f"{id_}_coref_level.xml"):
+        chains = defaultdict(list)
+        for markable in _elements(coreference, "markable"):
+            name = markable.attributes.get("coref_set", "empty")
+            if name != "empty":
+                chains[name].append(_extent(markable, size, coreference))
+        for mentions in chains.values():
+            gold.mentions.update(mentions)
+            gold.chain(sorted(mentions))
+    yield Record(document, gold, "isnotes")
+
+
+def _elements(source: Source, tag: str) -> list[Element]:
+    found: list[Element] = []
+    parser = expat.ParserCreate()
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        if name == tag:
+            found.append(Element(parser.CurrentLineNumber, attributes, []))
+
+    def refuse(*_: object) -> None:
+        raise source.fault(parser.CurrentLineNumber, "XML entity declarations are not accepted")
+
+    parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
+    parser.CharacterDataHandler = lambda text: found[-1].text.append(text) if found else None
+    try:
+        parser.Parse(source.text, True)
+    except expat.ExpatError as error:
+        raise source.fault(error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from error
+    return found
+
+
+def _extent(markable: Element, size: int, source: Source) -> Extent:
+    span = markable.attributes.get("span", "")
+    numbers = [int(number) for number in _SPAN.findall(span)]
+    if not numbers or min(numbers) < 1 or max(numbers) > size:
+        raise source.fault(markable.line, f"the span {span!r} is not within the {size} words")
+    return min(numbers) - 1, max(numbers)
+
+
+def _sibling(source: Source, name: str) -> Source | None:
+    """A file of the same MMAX project: beside this one, or in Basedata."""
+    folder = Path(source.path or ".").parent
+    for path in (folder / name, *(folder.parent / f / name for f in ("Basedata", "basedata"))):
+        if path.is_file():
+            return Source(read_text(path), str(path), path)
+    return None
+
+
+def _ontonotes(id_: str, folder: Path, source: Source) -> Gold:
+    """The words, trees, names and coreference of the document's CoNLL-2012 file."""
+    paths = sorted(folder.rglob(f"{id_}.*conll"), key=lambda path: ("gold" not in path.name, path))
+    if not paths:
+        raise InputError(f"{source.name}: {folder} has no CoNLL-2012 file for {id_}")
+    parts = list(conll2012.read(Source(read_text(paths[0]), str(paths[0]), paths[0])))
+    if len(parts) != 1:
+        raise InputError(f"{paths[0]}: expected one document, found {len(parts)}")
+    if isinstance(parts[0], InputError):
+        raise parts[0]
+    document = replace(parts[0].document, id=id_, source=source.origin)
+    return replace(parts[0].gold or Gold(document), document=document)
+
+
+def _basedata(id_: str, source: Source) -> Gold:
+    words = _sibling(source, f"{id_}_words.xml")
+    if words is None:
+        raise InputError(
+            f"{source.name}: ISNotes has no words of its own. Name your OntoNotes folder with "
+            f"--ontonotes, or put {id_}_words.xml in Basedata."
+        )
+    tokens = [Token(0, 0, "".join(word.text).strip() or "_") for word in _elements(words, "word")]
+    starts = {0} | {at for at, token in enumerate(tokens, 1) if token.form in (".", "?", "!")}
+    if sentences := _sibling(source, f"{id_}_sentence_level.xml"):
+        elements = _elements(sentences, "markable")
+        starts = {0} | {_extent(element, len(tokens), sentences)[0] for element in elements}
+    edges = sorted(starts | {len(tokens)})
+    document: Document = from_sentences(id_, (tokens[a:b] for a, b in pairwise(edges)), source)
+    return Gold(document)

@@ -1,0 +1,79 @@
+"""JSON Lines: an `id` with `text`, with pre-tokenised `sentences`, or with both."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from kg.errors import InputError
+from resolver.document import Document, Token
+from resolver.formats.record import Record, Source, from_sentences
+
+
+def read(source: Source) -> Iterator[Record | InputError]:
+    for number, item in _items(source):
+        try:
+            if isinstance(item, Exception):
+                raise ValueError(f"not valid JSON ({getattr(item, 'msg', 'nested too deeply')})")
+            yield Record(document(item, f"{source.stem}_{number}", source), format="jsonl")
+        except ValueError as error:
+            yield source.fault(number, str(error))
+
+
+def _items(source: Source) -> Iterator[tuple[int, Any]]:
+    """The lines' values, or else those of a file that is one JSON object or array."""
+    whole = _parsed(source.text)
+    if isinstance(whole, list | dict):
+        yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+    else:
+        yield from ((number, _parsed(line)) for number, line in source.lines() if line.strip())
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return error
+
+
+def document(item: Any, default_id: str, source: Source) -> Document:
+    if not isinstance(item, dict) or not ({"text", "sentences"} & set(item)):
+        raise ValueError('expected an object with "text" or "sentences"')
+    id_, text, sentences = item.get("id", default_id), item.get("text"), item.get("sentences")
+    language = item.get("language")
+    if type(id_) not in (str, int) or id_ == "":
+        raise ValueError('"id" must be a string or a whole number')
+    if not isinstance(text, str) and (text is not None or sentences is None):
+        raise ValueError('"text" must be a string')
+    if language not in (None, "en", "de"):
+        raise ValueError(f'"language" must be "en" or "de", not {language!r}')
+    if sentences is None:
+        found = Document(str(id_), text or "", source=source.origin)
+    else:
+        found = from_sentences(str(id_), _tokens(sentences), source)
+        found = found if text is None else _aligned(found, text)
+    try:
+        (found.id + found.text).encode()
+    except UnicodeEncodeError:
+        raise ValueError("its text holds half of a surrogate pair") from None
+    return replace(found, language=language)
+
+
+def _tokens(sentences: Any) -> list[list[Token]]:
+    if not isinstance(sentences, list) or not all(
+        isinstance(sentence, list) and all(isinstance(w, str) and w.strip() for w in sentence)
+        for sentence in sentences
+    ):
+        raise ValueError('"sentences" must be a list of lists of words')
+    return [[Token(0, 0, word.strip()) for word in sentence] for sentence in sentences]
+
+
+def _aligned(document: Document, text: str) -> Document:
+    tokens, offset = [], 0
+    for token in document.tokens or ():
+        start = text.find(token.form, offset)
+        if start < 0:
+            raise ValueError(f'the word {token.form!r} is not in "text" after offset {offset}')
+        offset = start + len(token.form)
+        tokens.append(token._replace(start=start, end=offset))
+    return replace(document, text=text, tokens=tuple(tokens))

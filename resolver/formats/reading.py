@@ -1,0 +1,154 @@
+"""Find the files that the user means, recognise each one's format, and read it."""
+
+import io
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kg.errors import BridgegraphError, InputError
+from kg.files import BinaryFileError, decode, reading, unpacked
+from resolver.document import Document
+from resolver.formats import conll2012, conllu, isnotes, jsonl, webanno
+from resolver.formats.record import Record, Source, printable
+
+log = logging.getLogger("bridgegraph")
+MAX_BYTES = 256 << 20  # of one file, unpacked
+
+
+def _text(source: Source) -> Iterator[Record]:
+    yield Record(Document(source.stem, source.text, source=source.origin))
+
+
+READERS: dict[str, Callable[[Source], Iterable[Record | InputError]]] = {
+    "text": _text,
+    "jsonl": jsonl.read,
+    "conllu": conllu.read,
+    "webanno": webanno.read,
+    "conll2012": conll2012.read,
+    "isnotes": isnotes.read,
+}
+_SIGNS = (
+    ("webanno", r"\A\s*#FORMAT=WebAnno TSV 3|^#Text=.*\n\d+-1\t\d+-\d+\t"),
+    ("jsonl", r'\A\s*(?:\[\s*)?\{\s*"'),
+    ("conll2012", r"^#begin document"),
+    ("conllu", r"^# ?(?:sent_id ?=|newdoc\b|global\.)|^1(?:-\d+)?(?:\t[^\t\n]+){7,}"),
+    ("isnotes", r"<markables[\s>]|<!DOCTYPE markables"),
+)
+_MARKUP = r"\A\s*(?:<\?xml|<!doctype|<html|%PDF-|\{\\rtf|#FORMAT=WebAnno)"
+# The other files of an MMAX project, which its entity level brings in.
+_MMAX = re.compile(r".*(?:_words\.xml|(?<!_entity)_level\.xml|\.mmax|\.dtd|_paths\.xml)")
+
+
+def recognise(source: Source) -> str:
+    start = source.text[:20_000].replace("\r\n", "\n").replace("\r", "\n")
+    for name, sign in _SIGNS:
+        if re.search(sign, start, re.MULTILINE):
+            return name
+    if re.match(_MARKUP, start, re.IGNORECASE):
+        raise InputError(
+            f"{source.name}: this is mark-up or a format that bridgegraph does not read. "
+            "Save it as plain text, or use --input-format text."
+        )
+    suffix = source.path.suffix.lower() if source.path else ""
+    return {".jsonl": "jsonl", ".conllu": "conllu"}.get(suffix, "text")
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path | None  # None for standard input
+    named: bool = True  # by the user, rather than found in a folder
+
+    @property
+    def size(self) -> int:
+        try:
+            return self.path.stat().st_size if self.path else 0
+        except OSError:
+            return 0
+
+
+def find_inputs(
+    paths: Iterable[str | os.PathLike[str]], on_error: Callable[[BridgegraphError], None]
+) -> list[Input]:
+    """The files in the order given, each once; a folder's in the order of their names."""
+    found: dict[object, Input] = {}
+    for given in paths:
+        if given == "-":
+            found["-"] = Input(None)
+            continue
+        path = Path(given)
+        inside = (
+            [Input(p, named=False) for p in _walk(path, on_error)] if os.path.isdir(path) else None
+        )  # noqa: PTH112
+        if inside == []:
+            on_error(InputError(f"{path}: this folder holds no files"))
+        for item in [Input(path)] if inside is None else inside:
+            found.setdefault(os.path.realpath(item.path or ""), item)
+    return list(found.values())
+
+
+def _walk(folder: Path, on_error: Callable[[BridgegraphError], None]) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        on_error(InputError(f"{error.filename}: {error.strerror}"))
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        for name in sorted(names):
+            path = Path(parent, name)
+            hidden = name.startswith((".", "~$")) or name.endswith("~")
+            if not hidden and not _MMAX.fullmatch(name) and not path.is_fifo():
+                yield path
+
+
+@dataclass(frozen=True)
+class Reader:
+    input_format: str | None = None
+    reparse: bool = False
+    ontonotes: Path | None = None
+
+    def records(
+        self,
+        inputs: Iterable[Input],
+        on_error: Callable[[BridgegraphError], None],
+        advance: Callable[[float], None] = lambda size: None,
+    ) -> Iterator[Record]:
+        """The documents of the inputs. `advance` is told how many bytes have been handed on."""
+        for item in inputs:
+            left = float(item.size)
+            try:
+                source = self._source(item)
+                for record in READERS[self.input_format or recognise(source)](source):
+                    if isinstance(record, InputError):
+                        on_error(record)
+                        continue
+                    yield self._prepared(record, source)
+                    share = len(record.original or record.document.text) / max(len(source.text), 1)
+                    advance(step := min(left, share * item.size))
+                    left -= step
+            except InputError as error:
+                if isinstance(error, BinaryFileError) and not item.named:
+                    log.warning("Skipped %s", error)
+                else:
+                    on_error(error)
+            advance(left)
+
+    def _prepared(self, record: Record, source: Source) -> Record:
+        if not record.document.text.strip():
+            log.warning("%s: the document %r is empty", source.name, record.document.id)
+        if self.reparse:
+            return replace(record, document=record.document.without_annotation())
+        return record
+
+    def _source(self, item: Input) -> Source:
+        name = printable(str(item.path)) if item.path else "standard input"
+        with reading(Path(name)):
+            with item.path.open("rb") if item.path else nullcontext(sys.stdin.buffer) as raw:
+                data = raw.read(MAX_BYTES + 1)
+            data = unpacked(io.BytesIO(data)).read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{name}: over the limit of {MAX_BYTES >> 20} MB a file; split it")
+        return Source(decode(data, name), name, item.path, self.ontonotes)

@@ -1,0 +1,94 @@
+"""What a reader yields: a document for the systems, and the rest of its file kept apart."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from kg.errors import InputError
+from resolver.document import Document, Extent, Token
+
+
+@dataclass
+class Gold:
+    """Annotation for training, scoring and writing back. No system sees it while it resolves."""
+
+    document: Document  # whose tokens the extents count
+    mentions: set[Extent] = field(default_factory=set)
+    coreferent: list[tuple[Extent, Extent]] = field(default_factory=list)
+    antecedents: dict[Extent, list[Extent]] = field(default_factory=dict)  # by bridging anaphor
+    subtypes: dict[Extent, str] = field(default_factory=dict)
+    split: list[tuple[Extent, Extent]] = field(default_factory=list)  # plural mention, a part
+    features: dict[Extent, dict[str, str]] = field(default_factory=dict)
+    word_features: dict[int, dict[str, str]] = field(default_factory=dict)
+    genre: str = ""
+
+    def chain(self, mentions: Sequence[Extent]) -> None:
+        self.coreferent += zip(mentions, mentions[1:], strict=False)
+
+    def entities(self) -> dict[Extent, Extent]:
+        """For each mention, the first mention of its entity."""
+        groups = {mention: [mention] for mention in self.mentions}
+        for one, other in self.coreferent:
+            small, large = sorted((groups[one], groups[other]), key=len)
+            if small is not large:
+                large += small
+                groups.update(dict.fromkeys(small, large))
+        firsts = {id(group): min(group) for group in {id(g): g for g in groups.values()}.values()}
+        return {mention: firsts[id(group)] for mention, group in groups.items()}
+
+
+@dataclass(frozen=True)
+class Record:
+    document: Document
+    gold: Gold | None = None
+    format: str = "text"
+    original: str = ""  # the document's part of its file, for writers of the same format
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's content, and how to refer to it."""
+
+    text: str
+    name: str  # as the user wrote it
+    path: Path | None  # None for standard input
+    ontonotes: Path | None = None
+
+    @property
+    def origin(self) -> str:
+        return printable(str(self.path.resolve())) if self.path else "-"
+
+    @property
+    def stem(self) -> str:
+        if self.path is None:
+            return "stdin"
+        packed = self.path.suffix.lower() in (".gz", ".xz")
+        return printable(Path(self.path.stem).stem if packed else self.path.stem)
+
+    def lines(self) -> list[tuple[int, str]]:
+        """Numbered from 1. Not `splitlines`, which also breaks at characters that are text here."""
+        text = self.text.replace("\r\n", "\n").replace("\r", "\n")
+        return list(enumerate(text.split("\n"), 1))
+
+    def fault(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.name}:{line}: {cause}")
+
+
+def printable(name: str) -> str:
+    """A file name may hold bytes that are no text."""
+    return name.encode("utf-8", "backslashreplace").decode()
+
+
+def from_sentences(id_: str, sentences: Iterable[Sequence[Token]], source: Source) -> Document:
+    """A document of tokens that come without a text: spaces join them, a sentence a line."""
+    tokens: list[Token] = []
+    starts, lines, offset = [], [], 0
+    for sentence in filter(None, sentences):
+        starts.append(len(tokens))
+        lines.append(" ".join(token.form for token in sentence))
+        for token in sentence:
+            head = None if token.head is None else starts[-1] + token.head
+            tokens.append(token._replace(start=offset, end=offset + len(token.form), head=head))
+            offset += len(token.form) + 1
+    document = Document(id_, "\n".join(lines), source=source.origin)
+    return replace(document, tokens=tuple(tokens), sentences=tuple(starts))

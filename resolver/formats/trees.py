@@ -1,0 +1,63 @@
+"""Make sense of the tags and dependency trees that a file brings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from resolver.document import Document, Token
+
+
+def _by_tag(**tags: str) -> dict[str, str]:
+    return {tag: pos for pos, names in tags.items() for tag in names.split()}
+
+
+# Penn and STTS together: the one tag that they share, NN, means the same in both.
+_UNIVERSAL = _by_tag(
+    NOUN="NN NNS",
+    PROPN="NNP NNPS NE",
+    PRON="PRP PRP$ WP WP$ WDT EX PPER PRF PDS PIS PRELS PWS PPOSS",
+    DET="DT PDT ART PDAT PIAT PIDAT PPOSAT PWAT PRELAT",
+    NUM="CD CARD",
+    ADJ="JJ JJR JJS ADJA ADJD",
+    ADV="RB RBR RBS WRB ADV PROAV PAV PWAV",
+    ADP="IN TO APPR APPRART APPO APZR",
+    CCONJ="CC KON",
+    PUNCT=", . : `` '' -LRB- -RRB- HYPH NFP $, $. $( $[ $*LRB*",
+    SYM="$ # SYM",
+    PART="POS RP PTKZU PTKNEG PTKVZ",
+    AUX="MD",
+)
+_TELLTALE = {
+    "tiger": {"nk", "sb", "oa", "mo"},
+    "clear": {"pobj", "dobj", "prep", "nsubjpass", "poss", "relcl", "attr"},
+    "ud": {"nsubj", "obj", "obl", "nmod", "det", "case", "root", "amod"},
+}
+
+
+def universal_pos(tag: str) -> str:
+    return _UNIVERSAL.get(tag) or ("VERB" if tag.startswith("V") else "X")
+
+
+def cycle(heads: Sequence[int]) -> int | None:
+    """A word that does not lead to a root, if there is one. A root is its own head."""
+    rooted = {at for at, head in enumerate(heads) if head == at}
+    for start in range(len(heads)):
+        path: set[int] = set()
+        at = start
+        while at not in rooted:
+            if at in path:
+                return at
+            path.add(at)
+            at = heads[at]
+        rooted |= path
+    return None
+
+
+def with_scheme(document: Document) -> Document:
+    """Name the scheme of a complete, tagged tree. Any other is left for spaCy to make."""
+    tokens: Sequence[Token] = document.tokens or ()
+    if not all(t.head is not None and t.dep and (t.pos or t.tag) for t in tokens):
+        return document
+    labels = {token.dep.lower() for token in tokens}
+    scheme = next((name for name, telltale in _TELLTALE.items() if telltale & labels), None)
+    tagged = tuple(t if t.pos else t._replace(pos=universal_pos(t.tag)) for t in tokens)
+    return replace(document, tokens=tagged, scheme=scheme)

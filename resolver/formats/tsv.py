@@ -1,0 +1,171 @@
+"""The structure of a WebAnno TSV 3 file: layers, rows, spans and relations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from resolver.document import Extent
+from resolver.formats.record import Source
+
+_ROW = re.compile(r"(\d{1,9})-(\d{1,9})(\.\d+)?\t")
+_LAYER = re.compile(r"#T_(SP|CH|RL)=(.+)")
+_ITEM = re.compile(r"(?:\\.|[^|\\]|\\$)+")
+_NUMBERED = re.compile(r"(.*)(?<!\\)\[(\d{1,9})\]")
+_POINTER = re.compile(r"(\d+-\d+)(?:\.\d+)?(?:\[(\d{1,9})_(\d{1,9})\])?")
+_RESERVED = re.compile(r"\\|\[|\]|\||_|->|;|\*|\t|\n|\r")
+_CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}
+
+
+def unescape(value: str) -> str:
+    return re.sub(r"\\(->|[][\\|_;*tnr])", lambda m: _CONTROLS.get(m[1], m[1]), value)
+
+
+def escape(value: str, reserved: re.Pattern[str] = _RESERVED) -> str:
+    letters = {control: letter for letter, control in _CONTROLS.items()}
+    return reserved.sub(lambda m: "\\" + letters.get(m[0], m[0]), value)
+
+
+def items(cell: str) -> list[str]:
+    return [] if cell == "_" else _ITEM.findall(cell)
+
+
+@dataclass
+class Layer:
+    kind: str  # SP for spans, CH for chains, RL for relations
+    type: str
+    features: list[str]
+    column: int
+
+    @property
+    def name(self) -> str:
+        return self.type.rpartition(".")[2].lower()
+
+    @property
+    def width(self) -> int:
+        return max(len(self.features), 1)
+
+    @property
+    def base(self) -> str:
+        """The span layer that a relation layer joins."""
+        return self.features[-1].removeprefix("BT_") if self.kind == "RL" and self.features else ""
+
+
+@dataclass
+class Row:
+    line: int
+    token: int  # its index; a sub-token has that of its token
+    cells: list[str]
+
+    @property
+    def is_part(self) -> bool:
+        return "." in self.cells[0]
+
+
+class Span(NamedTuple):
+    extent: Extent
+    number: int  # 0 where the file needed none to tell spans apart
+    values: dict[str, str]
+
+
+class Relation(NamedTuple):
+    source: Extent
+    target: Extent  # on whose first row the relation stands
+    label: str
+
+
+@dataclass
+class Sheet:
+    source: Source
+    layers: list[Layer] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    sentences: list[tuple[int, str]] = field(default_factory=list)  # first token, and #Text
+    places: dict[str, int] = field(default_factory=dict)  # from "3-7" to the token's index
+
+    def named(self, name: str) -> Layer | None:
+        return next((layer for layer in self.layers if layer.name == name), None)
+
+    def relations_on(self, base: Layer) -> list[Layer]:
+        return [layer for layer in self.layers if layer.base == base.type]
+
+    def markable_layer(self) -> Layer | None:
+        spans = [x for x in self.layers if x.kind == "SP" and x.name not in ("pos", "namedentity")]
+        joined = [layer for layer in spans if self.relations_on(layer)]
+        called = [
+            x for x in joined + spans if re.search("referent|markable|mention|entity", x.name)
+        ]
+        return next(iter(called + joined), None)
+
+    def spans(self, layer: Layer) -> list[Span]:
+        found: dict[tuple[int, int], Span] = {}
+        for row in self.rows:
+            cells = [items(cell) for cell in row.cells[layer.column : layer.column + layer.width]]
+            for at, item in enumerate(cells[0]):
+                numbered = _NUMBERED.fullmatch(item)
+                number = int(numbered[2]) if numbered else 0
+                key = number, 0 if number else row.token
+                if key in found:
+                    found[key] = found[key]._replace(extent=(found[key].extent[0], row.token + 1))
+                    continue
+                values = {
+                    name: value
+                    for name, cell in zip(layer.features, cells, strict=False)
+                    if (value := _value(cell, at, number))
+                }
+                found[key] = Span((row.token, row.token + 1), number, values)
+        return list(found.values())
+
+    def relations(self, layer: Layer, spans: list[Span]) -> Iterator[Relation]:
+        numbered = {span.number: span.extent for span in spans if span.number}
+        for row in self.rows:
+            labels = items(row.cells[layer.column]) if layer.width > 1 else []
+            for at, item in enumerate(items(row.cells[layer.column + layer.width - 1])):
+                pointer = _POINTER.fullmatch(item)
+                numbers = [int(n or 0) for n in pointer.groups()[1:]] if pointer else []
+                if not pointer or pointer[1] not in self.places or set(numbers) - {0, *numbered}:
+                    raise self.source.fault(row.line, f"the relation to {item} leads nowhere")
+                tokens = self.places[pointer[1]], row.token
+                ends = [numbered.get(n, (t, t + 1)) for n, t in zip(numbers, tokens, strict=True)]
+                label = unescape(labels[at]) if at < len(labels) and labels[at] != "*" else ""
+                yield Relation(ends[0], ends[1], label)
+
+
+def _value(cell: list[str], at: int, number: int) -> str:
+    """A span's value in a cell. GUM leaves out those that are unset, so go by the number."""
+    if number:
+        suffix = f"[{number}]"
+        item = next((item.removesuffix(suffix) for item in cell if item.endswith(suffix)), "*")
+    else:
+        item = cell[at] if at < len(cell) else "*"
+    return "" if item == "*" else unescape(item)
+
+
+def read_sheet(source: Source) -> Sheet:
+    sheet, text, column = Sheet(source), [], 3
+    for number, line in source.lines():
+        if layer := _LAYER.fullmatch(line.rstrip()):
+            if sheet.rows:
+                raise source.fault(number, "a layer is declared after the first word")
+            type_, *features = layer[2].rstrip("|").split("|")
+            sheet.layers.append(Layer(layer[1], type_, features, column))
+            column += sheet.layers[-1].width
+        elif line.startswith("#Text="):
+            text.append(line.removeprefix("#Text=").rstrip("\t"))
+        elif row := _ROW.match(line):
+            cells = line.rstrip("\t ").split("\t")
+            if len(cells) != column or not all(cell.strip() for cell in cells):
+                raise source.fault(number, f"expected {column} columns, found {len(cells)}")
+            if not re.fullmatch(r"\d{1,9}-\d{1,9}", cells[1]):
+                raise source.fault(number, f"expected offsets such as 0-5, found {cells[1]!r}")
+            place = f"{row[1]}-{row[2]}"
+            if (place in sheet.places) != bool(row[3]):
+                raise source.fault(number, f"the word {cells[0]} is out of order")
+            if not row[3]:
+                if text or row[2] == "1" or not sheet.sentences:
+                    sheet.sentences.append((len(sheet.places), "\n".join(text)))
+                    text = []
+                sheet.places[place] = len(sheet.places)
+            sheet.rows.append(Row(number, sheet.places[place], cells))
+        elif line.strip() and not line.startswith("#"):
+            raise source.fault(number, "expected a comment, or a word numbered like 1-1")
+    return sheet

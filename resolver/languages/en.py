@@ -1,0 +1,50 @@
+"""English."""
+
+import re
+
+from resolver.languages.base import Language, pronouns, word_set
+from resolver.syntax import Word
+
+_DETERMINERS = {
+    "the": "definite",
+    **dict.fromkeys(("a", "an"), "indefinite"),
+    **dict.fromkeys(("this", "that", "these", "those"), "demonstrative"),
+}
+_ORDINAL = re.compile(
+    r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|\d+(st|nd|rd|th)"
+)
+
+
+def _name(words: list[Word]) -> str:
+    text = " ".join(word.form for word in words if word.tag != "POS")
+    return text.removeprefix("the ").replace(" - ", "-")
+
+
+ENGLISH = Language(
+    code="en",
+    scheme="clear",
+    common_words=word_set(
+        "the and that with this from have has had were are been they their which would not but "
+        "his her she it its for of to you about at by"
+    ),
+    personal_pronouns=pronouns(
+        ("i me my mine myself", 1, "singular"),
+        ("we us our ours ourselves 's", 1, "plural"),
+        ("you your yours yourself yourselves", 2, ""),
+        ("he him his himself", 3, "singular"),
+        ("she her hers herself", 3, "singular"),
+        ("it its itself", 3, "singular"),
+        ("they them their theirs themselves", 3, "plural"),
+    ),
+    indefinite_pronouns=word_set(
+        "all another any both each either few many most much neither none others several some"
+    ),
+    relative_tags=word_set("WDT WP WP$ EX"),
+    percent=word_set("% percent cent pct"),
+    determiner=lambda word: _DETERMINERS.get(word.form),
+    modifier_lemma=lambda word: word.form,
+    is_ordinal=lambda word: bool(_ORDINAL.fullmatch(word.form)),
+    name=_name,
+    prepositions_in_markables=False,
+    possessives_embed=True,
+)

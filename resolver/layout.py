@@ -1,0 +1,162 @@
+"""Cut raw text into clean paragraphs for the parser, keeping the way back to the original.
+
+Line wrapping, Markdown and typographic variants all change a parse. Here they are undone, so that
+the same prose gives the same links however it was saved.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+MAX_PIECE = 8_000  # characters parsed at once, which bounds the parser's memory
+
+_PLAIN = str.maketrans("’‘‚“”„‟«»‐‑", '\'\'\'""""""--')
+_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]*(?:\r\n|.|$)", re.DOTALL)
+_QUOTE = re.compile(r"\s*(?:>\s?)*")
+_OPENER = re.compile(r"\s*(?:(?P<heading>#{1,6})|[-*+•]|(?P<number>\d{1,2}[.)]))\s+")
+_RULER = re.compile(r"\s*(?:[-=_*]{3,}|```\S*)?\s*")
+_CLOSED = re.compile(r"[.!?:][\"'”’“)\]*_]*$")
+# The group `kept` of each is text, and the rest of the match is mark-up.
+_INLINE = (
+    re.compile(r"!?\[(?P<kept>[^\[\]]{1,300})\]\([^()\s]{0,500}\)"),
+    re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_`])(?P<kept>.{1,300}?)(?<=\S)\1(?![\w*])"),
+)
+_UNUSUAL = re.compile(r"[^ -~]| {2,}")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    starts: list[int]  # for each character, where it starts and ends in the original
+    ends: list[int]
+
+    def part(self, first: int, stop: int) -> "Paragraph":
+        return Paragraph(self.text[first:stop], self.starts[first:stop], self.ends[first:stop])
+
+
+def plain(word: str) -> str:
+    """A given token in the form that the parser knows best."""
+    return unicodedata.normalize("NFC", word).translate(_PLAIN).replace("\xad", "") or word
+
+
+def paragraphs(text: str) -> Iterator[Paragraph]:
+    for block in _blocks(text):
+        for lines in _unwrapped(text, block):
+            paragraph = _cleaned(text, _offsets(text, lines))
+            if paragraph.text:
+                yield from _pieces(paragraph)
+
+
+Line = tuple[int, int]
+
+
+def _blocks(text: str) -> Iterator[list[Line]]:
+    """Runs of lines between blank ones. A heading stands alone, and a list item opens a run."""
+    block: list[Line] = []
+    in_list = False
+    for match in _LINE.finditer(text):
+        end = match.start() + len(match.group().rstrip())
+        quote = _QUOTE.match(text, match.start(), end)
+        start = quote.end() if quote else match.start()
+        opener = _OPENER.match(text, start, end)
+        # In mid-sentence, a dash or a number that opens a line was only wrapped there.
+        if opener and not opener["heading"] and block and not in_list:
+            opener = opener if _CLOSED.search(text[slice(*block[-1])][-8:]) else None
+        blank = _RULER.fullmatch(text, start, end)
+        if (blank or opener) and block:
+            yield block
+            block = []
+        in_list = not blank and (in_list or bool(opener and not opener["heading"]))
+        if opener and opener["heading"]:
+            yield [(opener.end(), end)]
+        elif not blank:
+            # A number may be a German ordinal ("3. Oktober"), so it stays.
+            block.append((opener.end() if opener and not opener["number"] else start, end))
+    if block:
+        yield block
+
+
+def _unwrapped(text: str, block: list[Line]) -> Iterator[list[Line]]:
+    """Split a block after a title: a short, open line on which the next word had room."""
+    width = max(end - start for start, end in block)
+    first = 0
+    for at, ((start, end), (after, stop)) in enumerate(zip(block, block[1:], strict=False), 1):
+        line, word = text[start:end], text[after : min(stop, after + 40)].partition(" ")[0]
+        had_room = len(line) + len(word) < min(0.8 * width, width - 8)
+        opens = at - 1 == first or _CLOSED.search(text[slice(*block[at - 2])][-8:])
+        if had_room and opens and word[:1].isupper() and _is_title(line):
+            yield from filter(None, (block[first : at - 1], block[at - 1 : at]))
+            first = at
+    yield block[first:]
+
+
+def _is_title(line: str) -> bool:
+    return len(line) < 120 and line[-1:].isalnum() and not re.search(r"[.!?] ", line)
+
+
+def _offsets(text: str, lines: list[Line]) -> list[int]:
+    """The offsets of the lines' characters, with each line's break standing for a space."""
+    offsets: list[int] = []
+    for number, (start, end) in enumerate(lines, 1):
+        offsets += range(start, end)
+        if number < len(lines):
+            after = text[lines[number][0] : lines[number][0] + 5]
+            joined = re.fullmatch(r"\w-", text[max(end - 2, 0) : end]) and after[:1].isalnum()
+            if not joined or re.match(r"(?:and|or|und|oder)\b", after):
+                offsets.append(end)
+    for pattern in _INLINE:
+        markup = set()
+        for match in pattern.finditer(
+            "".join(" " if text[i] in "\r\n" else text[i] for i in offsets)
+        ):
+            markup.update(range(match.start(), match.start("kept")))
+            markup.update(range(match.end("kept"), match.end()))
+        if markup:
+            offsets = [offset for at, offset in enumerate(offsets) if at not in markup]
+    return offsets
+
+
+def _cleaned(text: str, offsets: list[int]) -> Paragraph:
+    raw = "".join(text[offset] for offset in offsets)
+    if not _UNUSUAL.search(raw) and raw == raw.strip():
+        return Paragraph(raw, offsets, [offset + 1 for offset in offsets])
+    characters: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    for offset, character in zip(offsets, raw.translate(_PLAIN), strict=True):
+        category = unicodedata.category(character)
+        if character.isspace() or _is_pictograph(character) or category == "Cc":
+            if not characters or characters[-1] == " ":
+                continue
+            character = " "
+        elif category == "Cf" or "\ufe00" <= character <= "\ufe0f":  # invisible
+            continue
+        elif category == "Mn" and characters:
+            composed = unicodedata.normalize("NFC", characters[-1] + character)
+            if len(composed) == 1:
+                characters[-1], ends[-1] = composed, offset + 1
+                continue
+        characters.append(character)
+        starts.append(offset)
+        ends.append(offset + 1)
+    cleaned = "".join(characters)
+    return Paragraph(cleaned, starts, ends).part(0, len(cleaned.rstrip()))
+
+
+def _is_pictograph(character: str) -> bool:
+    """Emoji are no words, but the parser takes them for nouns."""
+    return "\U0001f000" <= character <= "\U0001faff" or "\u2600" <= character <= "\u27bf"
+
+
+def _pieces(paragraph: Paragraph) -> Iterator[Paragraph]:
+    """Cut a very long paragraph, between sentences where that can be told."""
+    text, first = paragraph.text, 0
+    while len(text) - first > MAX_PIECE:
+        window = text[first : first + MAX_PIECE]
+        ends = [m.end() for m in re.finditer(r"[a-zäöüß]{4}[.!?]\"? (?=[A-ZÄÖÜ\"])", window)]
+        cut = ends[-1] if ends else window.rfind(" ") + 1 or MAX_PIECE
+        yield paragraph.part(first, first + len(window[:cut].rstrip()))
+        first += cut + text.startswith(" ", first + cut)
+    if first < len(text):
+        yield paragraph.part(first, len(text))

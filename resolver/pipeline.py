@@ -1,0 +1,162 @@
+"""Take documents through analysis, the graph and a system, in batches and in order."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from kg import documents as stored
+from kg.errors import BridgegraphError, InputError
+from kg.loading import ensure_loaded
+from kg.store import Row, Store, Transaction
+from kg.workers import mapped
+from resolver.analysis import Analyser, name
+from resolver.document import Analysis, Document
+from resolver.formats.record import Record
+from resolver.graph import Batch, write_documents, write_links
+from resolver.results import Outcome
+from resolver.systems.rules import RuleSystem
+
+T = TypeVar("T")
+OnError = Callable[[BridgegraphError], None]
+
+PARSE_CHARACTERS = 40_000  # a worker's share: small, so that the workers finish together
+BATCH_CHARACTERS = 300_000  # a transaction's: large, as each has a fixed cost
+BATCH_DOCUMENTS = 500
+
+
+def fail(error: BridgegraphError) -> None:
+    raise error
+
+
+@dataclass
+class Pipeline:
+    store: Store
+    system: RuleSystem
+    analyser: Analyser = field(default_factory=Analyser)
+    keep: bool = True
+    replace: bool = False
+    jobs: int = 1
+
+    def run(
+        self, records: Iterable[Record], on_error: OnError = fail
+    ) -> Iterator[tuple[Record, Outcome]]:
+        """Each record that can be resolved, with its outcome. The others go to `on_error`."""
+        return self.apply(self.system.resolve, self.analysed(records, on_error), on_error)
+
+    def analysed(
+        self, records: Iterable[Record], on_error: OnError = fail
+    ) -> Iterator[tuple[Record, Analysis]]:
+        sent: deque[list[Record]] = deque()
+
+        def work() -> Iterator[list[Document]]:
+            for group in _groups(self._distinct(records, on_error), _size, PARSE_CHARACTERS):
+                sent.append(group)
+                yield [record.document for record in group]
+
+        for results in mapped(self.analyser, work(), self.jobs):
+            for record, result in zip(sent.popleft(), results, strict=True):
+                if isinstance(result, BridgegraphError):
+                    on_error(result)
+                else:
+                    yield record, result
+
+    def apply(
+        self,
+        work: Callable[[Transaction, Batch], Sequence[T]],
+        analysed: Iterable[tuple[Record, Analysis]],
+        on_error: OnError = fail,
+    ) -> Iterator[tuple[Record, T]]:
+        """Put the documents in the graph and run `work`, which gives one result for each."""
+        for group in _groups(analysed, lambda pair: _size(pair[0]), BATCH_CHARACTERS, _id):
+            results: dict[str, T | InputError] = {}
+            for code in sorted({str(analysis.document.language) for _, analysis in group}):
+                own = [pair for pair in group if pair[1].document.language == code]
+                results |= self._transact(work, code, own)
+            for record, _ in group:
+                result = results[record.document.id]
+                if isinstance(result, InputError):
+                    on_error(result)
+                else:
+                    yield record, result
+
+    def _transact(
+        self,
+        work: Callable[[Transaction, Batch], Sequence[T]],
+        language: str,
+        group: list[tuple[Record, Analysis]],
+    ) -> dict[str, T | InputError]:
+        knowledge = ensure_loaded(self.store, language)
+        number = self.store.next_batch()
+
+        def attempt(tx: Transaction) -> dict[str, T | InputError]:
+            ids = [record.document.id for record, _ in group]
+            present = {row["id"]: row for row in tx.run(stored.STORED, {"ids": ids})}
+            refused = {
+                d.id: _taken(d, present[d.id]["source"], "the store has from")
+                for d in (record.document for record, _ in group)
+                if d.id in present and present[d.id]["source"] != d.source
+                if self.keep and not self.replace
+            }
+            admitted = [pair for pair in group if _id(pair) not in refused]
+            stored.delete(tx, [row for id_, row in present.items() if id_ not in refused])
+            batch = Batch(number, language, [analysis for _, analysis in admitted])
+            made_by = [self._provenance(r.document, language, knowledge) for r, _ in admitted]
+            write_documents(tx, batch, made_by)
+            results = work(tx, batch)
+            if self.keep:
+                write_links(tx, [result for result in results if isinstance(result, Outcome)])
+            return {**refused, **dict(zip(map(_id, admitted), results, strict=True))}
+
+        return self.store.write(attempt, keep=self.keep)
+
+    def _provenance(self, document: Document, language: str, knowledge: str) -> Row:
+        settings = (self.analyser.language, self.analyser.model, self.system.identity(language))
+        digest = hashlib.sha256(repr((replace(document, source=""), settings, knowledge)).encode())
+        return {"system": self.system.name, "knowledge": knowledge, "digest": digest.hexdigest()}
+
+    def _distinct(self, records: Iterable[Record], on_error: OnError) -> Iterator[Record]:
+        """Within one run, an id may be used once."""
+        sources: dict[str, str] = {}
+        for record in records:
+            document = record.document
+            if document.id in sources and not self.replace:
+                on_error(_taken(document, sources[document.id], "this run has from"))
+            else:
+                sources[document.id] = document.source
+                yield record
+
+
+def _taken(document: Document, other: str, where: str) -> InputError:
+    return InputError(
+        f"{name(document)}: its id {document.id!r} is one that {where} "
+        f"{other or 'a text given in Python'}. Rename it, or use --replace."
+    )
+
+
+def _size(record: Record) -> int:
+    return len(record.document.text)
+
+
+def _id(pair: tuple[Record, Analysis]) -> str:
+    return pair[0].document.id
+
+
+def _groups(
+    items: Iterable[T], size: Callable[[T], int], most: int, key: Callable[[T], object] = id
+) -> Iterator[list[T]]:
+    """Runs of items of about `most` in size, in none of which a key is repeated."""
+    group: dict[object, T] = {}
+    total = 0
+    for item in items:
+        if key(item) in group:
+            yield list(group.values())
+            group, total = {}, 0
+        group[key(item)] = item
+        total += size(item)
+        if total >= most or len(group) >= BATCH_DOCUMENTS:
+            yield list(group.values())
+            group, total = {}, 0
+    if group:
+        yield list(group.values())

@@ -1,0 +1,128 @@
+"""Run rules, keep each one's best pick, and settle conflicts by priority."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from decimal import Decimal
+from typing import Any
+
+from kg.errors import QueryError, RuleError
+from kg.rules import Rule
+from kg.store import Node, Row, Store, Table, Transaction
+from resolver.graph import Batch
+from resolver.results import Outcome, Proposal
+
+COLUMNS = ("anaphor", "antecedent", "score")
+NO_BATCH = -1
+
+
+class RuleSystem:
+    """The systems that are rules alone; the learned ones build on it."""
+
+    def __init__(
+        self, name: str, rules: Mapping[str, Sequence[Rule]], min_confidence: float | None = None
+    ) -> None:
+        self.name = name
+        self.min_confidence = min_confidence
+        self.rules = rules  # by language, in order of priority
+
+    def identity(self, language: str) -> str:
+        """Changes whenever the links might."""
+        settings = [
+            (r.name, r.text, r.parameters, r.priority, r.confidence) for r in self.rules[language]
+        ]
+        return json.dumps([self.name, self.min_confidence, settings])
+
+    def check(self, store: Store) -> None:
+        """Find a user's faulty rule before any time goes into parsing."""
+        for rule in (rule for rules in self.rules.values() for rule in rules):
+            if not rule.is_bundled:
+                _run(store.read, rule, NO_BATCH)
+
+    def propose(self, tx: Transaction, batch: Batch) -> list[list[Proposal]]:
+        """For each document, each rule's pick for each anaphor, in order of priority."""
+        proposals: list[list[Proposal]] = [[] for _ in batch.analyses]
+        for rule in self.rules[batch.language]:
+            rows = _run(tx.run, rule, batch.number)
+            for index, proposal in picks(rule, rows, batch.places):
+                proposals[index].append(proposal)
+        return proposals
+
+    def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
+        return [
+            Outcome(analysis, proposals, settle(proposals, self.min_confidence))
+            for analysis, proposals in zip(batch.analyses, self.propose(tx, batch), strict=True)
+        ]
+
+
+def settle(proposals: Sequence[Proposal], min_confidence: float | None) -> list[Proposal]:
+    """For each anaphor, in text order, the first proposal that is confident enough."""
+    first = {p.anaphor: p for p in reversed(proposals) if p.confidence >= (min_confidence or 0)}
+    return [first[anaphor] for anaphor in sorted(first)]
+
+
+def _run(run: Any, rule: Rule, batch: int) -> Table:
+    try:
+        table: Table = run(rule.text, rule.parameters | {"batch": batch})
+    except QueryError as error:
+        raise RuleError(f"{rule.path}: {error}") from error
+    if missing := [column for column in COLUMNS if column not in table.columns]:
+        raise RuleError(f"{rule.path}: a rule must return a column named {missing[0]}")
+    return table
+
+
+def candidates(
+    rule: Rule, rows: Table, places: Mapping[str, tuple[int, int]]
+) -> Iterator[tuple[int, int, int, float, Row]]:
+    """The checked rows of a rule: document, anaphor, antecedent, score, and the row itself."""
+    for row in rows:
+        anaphor, antecedent, score = _id(row["anaphor"]), _id(row["antecedent"]), row["score"]
+        if anaphor is None or antecedent is None or score is None or anaphor == antecedent:
+            continue
+        if not all(isinstance(end, str) and "#m" in end for end in (anaphor, antecedent)):
+            raise RuleError(f"{rule.path}: anaphor and antecedent must be markables or their ids")
+        if not isinstance(score, int | float | Decimal) or not math.isfinite(score):
+            raise RuleError(f"{rule.path}: score must be a number, not {score!r}")
+        if anaphor not in places:
+            continue  # a rule that does not filter on $batch also meets earlier documents
+        index, position = places[anaphor]
+        if places.get(antecedent, (None,))[0] != index:
+            raise RuleError(f"{rule.path}: it links two documents; add `c.doc = a.doc`")
+        yield index, position, places[antecedent][1], float(score), row
+
+
+def picks(
+    rule: Rule, rows: Table, places: Mapping[str, tuple[int, int]]
+) -> Iterator[tuple[int, Proposal]]:
+    """For each anaphor the best score, and the nearest on a tie."""
+    best: dict[tuple[int, int], tuple[tuple[float, int, int], list[Row]]] = {}
+    for index, anaphor, antecedent, score, row in candidates(rule, rows, places):
+        rank = (score, -abs(anaphor - antecedent), -antecedent)
+        known = best.get((index, anaphor))
+        if known is None or rank > known[0]:
+            best[index, anaphor] = rank, [row]
+        elif rank == known[0]:
+            known[1].append(row)
+    for (index, anaphor), ((score, _, negated), tied) in sorted(best.items()):
+        # The engines return rows in different orders, which must not choose the evidence.
+        evidence = json.loads(min(map(_evidence, tied)))
+        yield (
+            index,
+            Proposal(anaphor, -negated, rule.name, score, rule.relation, rule.confidence, evidence),
+        )
+
+
+def _id(value: Any) -> Any:
+    return value.properties.get("id") if isinstance(value, Node) else value
+
+
+def _evidence(row: Row) -> str:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Decimal):
+            return float(value)
+        if isinstance(value, Node):
+            return _id(value)
+        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+    return json.dumps({k: v for k, v in row.items() if k not in COLUMNS}, default=plain)

@@ -14,6 +14,8 @@ from kg.rules import Rule
 from kg.sources.build import build_knowledge
 from kg.store import Edge, Node, Table, Walk
 from resolver.api import Resolver
+from resolver.evaluation.api import evaluate
+from resolver.evaluation.training import train
 from resolver.results import Link, Resolution, Span
 
 __version__ = version("bridgegraph")
@@ -36,5 +38,7 @@ __all__ = [
     "Table",
     "Walk",
     "build_knowledge",
+    "evaluate",
     "list_rules",
+    "train",
 ]

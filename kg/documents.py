@@ -48,7 +48,8 @@ def status(store: Store) -> dict[str, Any]:
 
     made_by = store.read(
         "MATCH (d:Document) RETURN d.language AS language, d.system AS system, d.model AS model, "
-        "d.knowledge AS knowledge, count(*) AS documents ORDER BY language, system, model, knowledge"
+        "d.knowledge AS knowledge, count(*) AS documents "
+        "ORDER BY language, system, model, knowledge"
     )
     return {
         "engine": store.engine,

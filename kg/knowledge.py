@@ -55,6 +55,7 @@ TABLES: dict[str, Any] = {
     "ratios": Ratio,
     "categories": Category,
     "connectivity": Connection,
+    "genitives": Connection,
     "relations": Relation,
 }
 
@@ -66,6 +67,7 @@ class Knowledge:
     ratios: list[Ratio] = field(default_factory=list)
     categories: list[Category] = field(default_factory=list)
     connectivity: list[Connection] = field(default_factory=list)
+    genitives: list[Connection] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     # For each table, what it was made from and how.
     provenance: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -30,8 +30,9 @@ def whole_lemma(language: str, noun: str) -> str:
     word = folded(noun)
     if language == "en":
         return _english().get(word) or english_singular(word)
-    if word in _german():
-        return _german()[word].lemma
+    known = _german().get(word)
+    if known and known.lemma != word:
+        return known.lemma
     modifier, head = _split(word) or ("", "")
     return modifier + whole_lemma("de", head) if head else word
 
@@ -41,7 +42,7 @@ def lemma_key(language: str, noun: str) -> str:
     """The dictionary form of the noun or, in a German compound, of its head: küste."""
     word = whole_lemma(language, noun)
     while language == "de" and (parts := _split(word)):
-        word = parts[1]
+        word = whole_lemma("de", parts[1])
     return word
 
 
@@ -87,7 +88,7 @@ _PREFIXES = frozenset(
     "unter ver vor weg wider zer zurück zusammen inter pro kon kom dis sub trans prä per".split()
 )
 _SUFFIXES = frozenset(
-    "schaft heit keit tum ung ion ionen ling chen lein nis innen ist isten ismus ier ent ant "
+    "ende enden schaft heit keit tum ung ion ionen ling chen lein nis innen ist isten ismus ier ent ant "
     "sal ten ter ern gen".split()
 )
 _LONGEST_WORD = 80
@@ -106,7 +107,7 @@ def _split(word: str) -> tuple[str, str] | None:
         return None
     if hyphen and len(head) > 1:
         return modifier + hyphen, head
-    best, split = float(whole.frequency if whole else 0), None
+    splits = []
     for at in range(3, len(word) - 2):
         modifier, head = word[:at], word[at:]
         entry = known.get(head)
@@ -115,10 +116,12 @@ def _split(word: str) -> tuple[str, str] | None:
         # Three letters are a word by chance too often to be trusted unless it is a common one.
         if entry.frequency < (500 if len(entry.lemma) == 3 else 10) or len(entry.lemma) < 3:
             continue
-        score = math.sqrt(entry.frequency * _modifier_frequency(modifier))
-        if score > best:
-            best, split = score, (modifier, head)
-    return split
+        # A long modifier may be a compound that the vocabulary lacks, but a known one is better.
+        frequency = _modifier_frequency(modifier)
+        score = math.sqrt(entry.frequency * (frequency or len(modifier) >= 7))
+        if score > (whole.frequency if whole else 0):
+            splits.append(((frequency > 0, score if frequency else len(head)), (modifier, head)))
+    return max(splits)[1] if splits else None
 
 
 def _modifier_frequency(modifier: str) -> int:
@@ -130,5 +133,4 @@ def _modifier_frequency(modifier: str) -> int:
         if stem in known and known[stem].frequency >= (500 if len(stem) <= 3 else 0)
         if len(stem) >= 3
     ]
-    # A long modifier may itself be a compound that the vocabulary lacks.
-    return max(counts, default=int(len(modifier) >= 7))
+    return max(counts, default=0)

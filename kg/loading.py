@@ -75,6 +75,7 @@ def _clear(store: Store, language: str) -> None:
     lemmas = "MATCH (n:Lemma {language: $language})"
     for selection, action in (
         (f"{lemmas}-[x:CONNECTED]->()", "DELETE x"),
+        (f"{lemmas}-[x:GENITIVE]->()", "DELETE x"),
         (f"{lemmas}-[x:RELATED]->()", "DELETE x"),
         ("MATCH (x:Lexicon {language: $language})", "DETACH DELETE x"),
         (
@@ -97,7 +98,8 @@ def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], 
     for text, category in knowledge.categories:
         lemmas[text].update(category=category)
     named = {word for lexicon in knowledge.lexicons.values() for word in lexicon.words}
-    named.update(end for row in (*knowledge.connectivity, *knowledge.relations) for end in row[:2])
+    for table in (knowledge.connectivity, knowledge.genitives, knowledge.relations):
+        named.update(end for row in table for end in (row[0], row[1]))
     nodes = {
         "Lemma": [
             {"id": key(text), "language": knowledge.language, "text": text, **lemmas.get(text, {})}
@@ -114,10 +116,16 @@ def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], 
             for name, lexicon in knowledge.lexicons.items()
             for word in sorted(lexicon.words)
         ],
-        "CONNECTED": [
-            {"source": key(source), "target": key(target), "score": score, "count": count}
-            for source, target, score, count in knowledge.connectivity
-        ],
+        **{
+            name: [
+                {"source": key(source), "target": key(target), "score": score, "count": count}
+                for source, target, score, count in table
+            ]
+            for name, table in (
+                ("CONNECTED", knowledge.connectivity),
+                ("GENITIVE", knowledge.genitives),
+            )
+        },
         "RELATED": [
             {"source": key(source), "target": key(target), "kind": kind, "distance": distance}
             for source, target, kind, distance in knowledge.relations

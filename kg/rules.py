@@ -32,7 +32,7 @@ class Rule:
 
     @property
     def is_bundled(self) -> bool:
-        return self.path.is_relative_to(BUNDLED_RULES)
+        return self.path.is_relative_to(files.ROOT)
 
 
 def read_rule(path: Path, language: str | None = None) -> Rule:

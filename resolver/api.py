@@ -46,6 +46,7 @@ class Resolver:
         parameters: Mapping[str, Any] | None = None,
         weights: PathLike | None = None,
         min_confidence: float | None = None,
+        encoder: PathLike | None = None,
         store: bool = True,
         replace: bool = False,
         jobs: int = 1,
@@ -59,6 +60,7 @@ class Resolver:
             parameters,
             Path(weights) if weights else None,
             min_confidence,
+            os.fspath(encoder) if encoder else None,
         )
         self.graph = Graph(db)
         try:

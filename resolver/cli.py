@@ -12,7 +12,8 @@ from kg.commands import SETTINGS, examples, format_option, report
 from kg.commands import run as run_command
 from kg.errors import BridgegraphError, InputError
 from resolver.formats import OUTPUT_FORMATS
-from resolver.options import input_options, reparse_option, system_options
+from resolver.options import input_options, reparse_option, resolver_options, system_option
+from resolver.evaluation.cli import evaluate, train
 
 EXAMPLES = examples(
     "resolve story.txt",
@@ -59,7 +60,8 @@ def resolve() -> None:
     metavar="FILE|DIR/",
     help="Write here instead of to standard output. A folder gets a file for each document.",
 )
-@system_options
+@system_option
+@resolver_options
 @input_options
 @reparse_option
 @click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
@@ -110,6 +112,10 @@ def run(
         )
         write(or_nothing(results), output_format, target, per_document)
     return 1 if failures else 0
+
+
+resolve.add_command(evaluate)
+resolve.add_command(train)
 
 
 def main() -> None:

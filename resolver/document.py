@@ -40,6 +40,7 @@ class Document:
     markables: tuple[Extent, ...] | None = None
     entities: tuple[Entity, ...] | None = None  # named entities
     types: dict[Extent, str] = field(default_factory=dict)  # entity types of given markables
+    anaphors: tuple[Extent, ...] | None = None  # only where antecedent selection alone is scored
 
     def without_annotation(self) -> "Document":
         return Document(self.id, self.text, self.language, self.source)
@@ -90,6 +91,8 @@ class Markable:
     embeds: bool = False
     repeated: bool = False
     mentions: int = 1
+    salience_rank: int = 1
+    next_mention: int = -1
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,14 @@ class Analysis:
     document: Document  # complete: with language, tokens, tree and entities
     markables: list[Markable]
     model: str
+
+    def given_anaphors(self) -> frozenset[int] | None:
+        if self.document.anaphors is None:
+            return None
+        given = set(self.document.anaphors)
+        return frozenset(
+            m.position for m in self.markables if (m.first_word, m.last_word + 1) in given
+        )
 
     def sentence_extents(self) -> list[Extent]:
         starts = self.document.sentences

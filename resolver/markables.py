@@ -230,7 +230,11 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> list[Mark
         enclosing.append(m)
 
     # A coordination shares its head with its first conjunct, and is no mention of it.
-    mentions = Counter(term for term, _ in {(m.term, m.head_start) for m in markables})
+    mentions = Counter(term for term, _ in dict.fromkeys((m.term, m.head_start) for m in markables))
+    ranks = {term: rank for rank, (term, _) in enumerate(mentions.most_common(), 1)}
+    following, upcoming = {}, dict.fromkeys(mentions, -1)
+    for m in reversed(markables):
+        following[m.position], upcoming[m.term] = upcoming[m.term], m.position
     heads = [m.lemma if m.form == "name" else m.term for m in markables]
     first_seen: dict[str, int] = {}
     for m, head in zip(markables, heads, strict=True):
@@ -242,6 +246,8 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> list[Mark
             embeds=m.position in embedding or m.coordinated,
             repeated=first_seen[head] < m.start_char,
             mentions=mentions[m.term],
+            salience_rank=ranks[m.term],
+            next_mention=following[m.position],
         )
         for m, parent, head in zip(markables, parents, heads, strict=True)
     ]

@@ -3,12 +3,15 @@
 import click
 
 from kg.commands import LANGUAGE, PATH, assignments, db_option, names, options, rules_option
+from resolver.evaluation import SETTINGS
 from resolver.formats import INPUT_FORMATS
 from resolver.systems import SYSTEMS
 
+system_option = click.option(
+    "--system", type=click.Choice(SYSTEMS), default="rules", show_default=True
+)
 # Each of these is an argument of `Resolver`, by the same name.
-system_options = options(
-    click.option("--system", type=click.Choice(SYSTEMS), default="rules", show_default=True),
+resolver_options = options(
     click.option("--lang", "language", type=LANGUAGE, help="[default: detected for each document]"),
     rules_option,
     click.option("--only", multiple=True, callback=names, metavar="RULE", help="Run only these."),
@@ -28,6 +31,7 @@ system_options = options(
         metavar="P",
         help="Keep only links with this confidence or more.",
     ),
+    click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
     click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses."),
     click.option(
         "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."
@@ -43,4 +47,11 @@ input_options = options(
 )
 reparse_option = click.option(
     "--reparse", is_flag=True, help="Ignore the input's tokens, trees, entities and markables."
+)
+setting_option = click.option(
+    "--setting",
+    type=click.Choice(SETTINGS),
+    default="raw",
+    show_default=True,
+    help="What the system is given: raw text, the gold markables, or the gold anaphors too.",
 )

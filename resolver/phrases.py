@@ -45,7 +45,12 @@ def _heads_a_phrase(
     if word.relation in (s.NOUN, s.NAME):
         # In "Chairman Baker" or "der Iran" the name and the phrase are one mention.
         modifies_noun = words[word.head].pos == "NOUN" and word.index < word.head
-        return bool(entity and entity.label in NAMED and not within_name and modifies_noun)
+        if not entity or not modifies_noun:
+            return False
+        is_day = entity.label == "DATE" and word.pos == "PROPN"  # Sunday night
+        return is_day or (entity.label in NAMED and not within_name)
+    if word.form in language.adverbial_nouns and words[word.head].pos == "VERB":
+        return True
     if word.relation in (s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.CASE, s.ADVERB, s.CONJUNCTION):
         return False
     if word.pos in s.NOMINAL or word.relation == s.POSSESSOR:

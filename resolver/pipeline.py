@@ -39,6 +39,9 @@ class Pipeline:
     replace: bool = False
     jobs: int = 1
 
+    def for_evaluation(self) -> "Pipeline":
+        return replace(self, keep=False, analyser=replace(self.analyser, cache=True))
+
     def run(
         self, records: Iterable[Record], on_error: OnError = fail
     ) -> Iterator[tuple[Record, Outcome]]:
@@ -59,6 +62,11 @@ class Pipeline:
             for record, result in zip(sent.popleft(), results, strict=True):
                 if isinstance(result, BridgegraphError):
                     on_error(result)
+                elif (code := result.document.language) not in self.system.rules:
+                    system = f"--system {self.system.name}"
+                    on_error(
+                        InputError(f"{name(record.document)}: {system} cannot resolve '{code}'")
+                    )
                 else:
                     yield record, result
 

@@ -188,7 +188,7 @@ def _add_wordnet(knowledge: Knowledge, sources: Sources) -> None:
         knowledge.lexicons |= lexicons.german_lexicons(net, german)
         senses = german.senses(net)
         knowledge.categories = lexicons.categories(net, senses)
-        knowledge.relations = lexicons.relations(net, senses)
+        knowledge.relations = [r for r in lexicons.relations(net, senses) if r.distance <= 2]
         source = lexicons.WIKTIONARY
     else:
         knowledge.lexicons |= lexicons.english_lexicons(net)
@@ -234,9 +234,18 @@ def _add_ratios_and_counts(knowledge: Knowledge, sources: Sources) -> None:
         "prepositions": variant,
         "min_count": sources.min_count,
     }
-    # A small corpus yields none, and then the list that was there stays.
-    if (parts := keywords.country_parts(counts)).words:
-        knowledge.lexicons["country_part"] = parts
+    knowledge.genitives = connections(counts.genitives, None, sources.min_count)
+    knowledge.provenance["genitives"] = corpus | {"min_count": sources.min_count}
+    # These lists are half WordNet's, so they are remade only together with that half.
+    if sources.translations or (
+        sources.language == "en" and (sources.wordnet or sources.nltk_data)
+    ):
+        categories = dict(knowledge.categories)
+        counted = {"country_part": keywords.country_parts(counts, categories)}
+        if sources.translations:  # Wiktionary lacks many of the commonest roles
+            counted["role"] = keywords.roles(counts, categories)
+        for name, lexicon in counted.items():
+            knowledge.lexicons[name] = _with(knowledge.lexicons.get(name), lexicon)
 
 
 def _count(knowledge: Knowledge, sources: Sources) -> Counts:

@@ -8,14 +8,19 @@ from kg.sources.patterns import Counts
 
 MIN_COUNTRIES = 15
 MIN_NATIONAL_SHARE = 0.04
+MIN_ROLE_USES = 20
+MIN_ROLE_SHARE = 0.03
 POLITICAL_NOUNS = 500
 MIN_POLITICAL_EXCESS = 4
 # Every speech opens with these, which says nothing about their topic.
 FORMS_OF_ADDRESS = {"kollege", "kollegin", "dame", "herr", "frau", "dank"}
 
 
-def country_parts(counts: Counts) -> Lexicon:
-    """Nouns that often belong to a country, and to many different ones."""
+def country_parts(counts: Counts, categories: dict[str, str]) -> Lexicon:
+    """Nouns that often belong to a country, and to many different ones.
+
+    Persons are left out: a French painter is no part of France, and offices have their own list.
+    """
     uses: Counter[str] = Counter()
     countries: Counter[str] = Counter()
     for (noun, _), count in counts.national.items():
@@ -27,7 +32,25 @@ def country_parts(counts: Counts) -> Lexicon:
         frozenset(
             noun
             for noun, count in uses.items()
-            if countries[noun] >= MIN_COUNTRIES and count >= MIN_NATIONAL_SHARE * counts.nouns[noun]
+            if countries[noun] >= MIN_COUNTRIES
+            and count >= MIN_NATIONAL_SHARE * counts.nouns[noun]
+            and categories.get(noun) != "person"
+        ),
+    )
+
+
+def roles(counts: Counts, categories: dict[str, str]) -> Lexicon:
+    """Nouns for people that often take a group as their genitive: Sprecher der Partei."""
+    uses: Counter[str] = Counter()
+    for (noun, _, owner), count in counts.genitives.items():
+        if (categories.get(noun), categories.get(owner)) == ("person", "group"):
+            uses[noun] += count
+    return Lexicon(
+        f"corpus counts: persons with a group as their genitive in {MIN_ROLE_SHARE:.0%} of their uses",
+        frozenset(
+            noun
+            for noun, count in uses.items()
+            if count >= max(MIN_ROLE_USES, MIN_ROLE_SHARE * counts.nouns[noun])
         ),
     )
 

@@ -37,7 +37,14 @@ def _classes(net: WordNet) -> dict[str, tuple[str, set[str]]]:
     features = ("balcony.n.01", "balcony.n.02", "chimney.n.01", "facade.n.01", "entrance.n.01")
     # Filed under "relative", but named for their age or their conduct.
     others = net.below("baby.n.01", "polygamist.n.01", "monogamist.n.01", "housewife.n.01")
+    institutions = "government.n.01 legislature.n.01 ministry.n.03 police.n.01 military.n.01"
+    rest = "army.n.01 judiciary.n.02 agency.n.01 authority.n.02 fundamental_law.n.01 economy.n.01 "
+    rest += "citizen.n.01 inhabitant.n.01 population.n.01 voter.n.01 seashore.n.01 capital.n.03"
     return {
+        "country_part": (
+            "the institutions, people and territory of a state",
+            net.below(*institutions.split(), depth=1) | net.below(*rest.split(), depth=0),
+        ),
         "building_part": (
             "parts of a building or dwelling; kinds of room, storey, porch, stairway, corridor; "
             "balcony, chimney, facade, entrance",
@@ -80,7 +87,7 @@ def english_lexicons(net: WordNet) -> dict[str, Lexicon]:
     lexicons = {}
     for name, (definition, offsets) in _classes(net).items():
         words = net.words(offsets)
-        if name != "building_part":  # "child" is first of all a young person, then a relative
+        if name in ("relative", "role"):  # "child" is first of all a young person, then a relative
             words |= {
                 w for w in net.words(offsets, 2) if net.attested[w] > 1 and _is_person(net, w)
             }
@@ -125,7 +132,7 @@ def categories(net: WordNet, senses: dict[str, list[str]]) -> list[Category]:
 
 
 def relations(net: WordNet, senses: dict[str, list[str]]) -> list[Relation]:
-    """Edges between the given nouns. A whole passes its parts on to its kinds, three levels down."""
+    """Edges between the given nouns. A whole passes its parts to its kinds, three levels down."""
     words = defaultdict(list)
     for word, offsets in senses.items():
         for offset in offsets:
@@ -197,10 +204,10 @@ class Translations:
 
 def german_lexicons(net: WordNet, german: Translations) -> dict[str, Lexicon]:
     classes = _classes(net)
-    titles = ("head_of_state.n.01", "minister.n.02", "mayor.n.01", "ambassador.n.01")
+    offices = "minister.n.02 secretary.n.01 mayor.n.01 ambassador.n.01 governor.n.01 senator.n.01"
     classes["job_title"] = (
-        "kinds of head of state, minister, mayor, ambassador, governor",
-        net.below(*titles, "governor.n.01"),
+        "kinds of head of state, minister, mayor, ambassador, governor, senator, chancellor",
+        net.below("head_of_state.n.01", "chancellor.n.03", *offices.split()),
     )
     lexicons = {}
     for name, (definition, offsets) in classes.items():

@@ -26,12 +26,14 @@ class Counts:
     unsplit: Counter[str] = field(default_factory=Counter)  # common nouns, compounds kept whole
     unsplit_modified: Counter[str] = field(default_factory=Counter)
     triples: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # noun, prep, noun
+    genitives: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # noun, "", owner
     national: Counter[tuple[str, str]] = field(default_factory=Counter)  # noun, its country
 
     def add(self, other: "Counts") -> None:
         self.tokens += other.tokens
-        for name in ("nouns", "modified", "unsplit", "unsplit_modified", "triples", "national"):
-            getattr(self, name).update(getattr(other, name))
+        for name, counter in vars(other).items():
+            if name != "tokens":
+                getattr(self, name).update(counter)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Grammar:
     prepositional: re.Pattern[str]  # matches from the preposition to the second noun
     after: re.Pattern[str]  # modifiers that follow a noun
     possessed: re.Pattern[str]  # matches up to a noun with a possessor
+    genitive: re.Pattern[str]  # with the groups `noun` and `owner`
     owners: Callable[[list[str], str, int], list[str]]  # words that may say whose a noun is
 
 
@@ -108,13 +111,15 @@ GRAMMARS = {
         re.compile(rf"(?<=[NM]){_ENGLISH_PP}"),
         re.compile(_ENGLISH_PP),
         re.compile(r"[OG](?:[ANM]-?)*N"),
+        re.compile(r"(?=(?P<owner>[NM])G(?:[ANM]-?)*(?P<noun>N))"),
         _english_owners,
     ),
     "de": Grammar(
         _german_letter,
         re.compile(rf"(?<=[NM]){_GERMAN_PP}"),
-        re.compile(rf"{_GERMAN_PP}|[GQ]A*[NM]|A+N"),
+        re.compile(rf"{_GERMAN_PP}|[DOGQ]?A*[NM]"),
         re.compile(r"[OQ]A*N"),
+        re.compile(r"(?=(?P<noun>N)[GQ]A*(?P<owner>[NM]))"),
         _german_owners,
     ),
 }
@@ -137,6 +142,10 @@ def count_lines(language: str, countries: frozenset[str], lines: Iterable[Tagged
                     counts.unsplit_modified[whole_lemma(language, words[at])] += 1
                 for country in countries.intersection(grammar.owners(words, letters, at)):
                     counts.national[key(words[at]), country] += 1
+        for match in grammar.genitive.finditer(letters):
+            noun, owner = words[match.start("noun")], words[match.start("owner")]
+            if _WORD.fullmatch(noun) and _WORD.fullmatch(owner):
+                counts.genitives[key(noun), "", key(owner)] += 1
         for match in grammar.prepositional.finditer(letters):
             first, second = words[match.start() - 1], words[match.end() - 1]
             if _WORD.fullmatch(first) and _WORD.fullmatch(second):

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -45,8 +46,11 @@ class LadybugTransaction(Transaction):
                 columns = result.get_column_names()
                 rows = result.get_all() if limit is None else result.get_n(limit)
         except (RuntimeError, IndexError) as error:
-            raise _failure(error, self.location) from error
-        return Table(columns, [dict(zip(columns, map(_value, row), strict=True)) for row in rows])
+            failure = _failure(error, self.location)
+        else:
+            return Table(columns, [dict(zip(columns, map(_value, r), strict=True)) for r in rows])
+        # Raised out here, as the engine's traceback would keep the database open after `close`.
+        raise failure
 
     def add_nodes(self, label: str, rows: Sequence[Row]) -> None:
         self._copy(label, schema.NODES[label], rows)
@@ -134,7 +138,7 @@ class LadybugStore(Store):
             raise StoreError(f"{self.path}: cannot open the store ({error.strerror})") from error
 
     def _set_up(self) -> None:
-        with self._transaction("BEGIN TRANSACTION READ ONLY") as tx:
+        with self._transaction() as tx:
             tables = {row["name"] for row in tx.run("CALL show_tables() RETURN name")}
         if not tables:
             self.write(_create_tables)
@@ -159,40 +163,49 @@ class LadybugStore(Store):
         raise StoreError(f"{self.path}: cannot open the store ({failure})") from failure
 
     @contextmanager
-    def _transaction(self, begin: str, finish: str = "ROLLBACK") -> Iterator[LadybugTransaction]:
+    def _transaction(
+        self, writes: bool = False, keep: bool = False
+    ) -> Iterator[LadybugTransaction]:
         if self._database is None:
             if not self._lock.is_locked:
                 raise StoreError(f"{self.path}: the store was closed")
             self._database = self._open()
         # A connection that is kept holds on to the memory of every batch it has seen.
-        connection = ladybug.Connection(self._database)
-        spoilt = False
+        tx = LadybugTransaction(ladybug.Connection(self._database), self.location)
+        is_sound = not writes
         try:
-            connection.execute(begin)
-            yield LadybugTransaction(connection, self.location)
-            connection.execute(finish)
+            tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
+            yield tx
+            if keep:
+                tx.run("COMMIT")
+                is_sound = True
         except BaseException as error:
-            spoilt = not isinstance(error, QueryError)
-            with suppress(RuntimeError):  # a failed statement has already rolled back
-                connection.execute("ROLLBACK")
-            if isinstance(error, RuntimeError):
-                raise _failure(error, self.location) from error
+            is_sound = is_sound and isinstance(error, QueryError)
+            if isinstance(error, KeyboardInterrupt):
+                traceback.clear_frames(error.__traceback__)  # they too would keep it open
             raise
         finally:
-            connection.close()
-            if spoilt:  # after its pool or its disk ran out, the engine needs a fresh start
+            with suppress(StoreError):  # a failed statement has rolled back already
+                tx.run("ROLLBACK")
+            # Rolling back a COPY can leave the key index wrong in memory, and a checkpoint would
+            # then never end. So the engine starts again from the file, as it would after a crash.
+            # It needs the same when its pool or its disk has run out.
+            if not is_sound:
+                with suppress(StoreError):
+                    tx.run("CALL force_checkpoint_on_close=false")
+            tx.connection.close()
+            if not is_sound:
                 self._disconnect()
 
     def write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
-        finish = "COMMIT" if keep else "ROLLBACK"
-        with self._turn, self._transaction("BEGIN TRANSACTION", finish) as tx:
+        with self._turn, self._transaction(writes=True, keep=keep) as tx:
             return work(tx)
 
     def exclusively(self, name: str) -> AbstractContextManager[object]:
         return self._turn
 
     def _read(self, query: str, parameters: Row, seconds: float | None, limit: int | None) -> Table:
-        with self._turn, self._transaction("BEGIN TRANSACTION READ ONLY") as tx:
+        with self._turn, self._transaction() as tx:
             if seconds:
                 tx.connection.set_query_timeout(int(seconds * 1000))
             return tx._run(query, parameters, limit)

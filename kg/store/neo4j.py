@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions, graph
 
+from cypher.tokens import staged
 from kg.errors import QueryError, StoreError
 from kg.store import schema
 from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
@@ -27,6 +28,10 @@ class Neo4jTransaction(Transaction):
         self.transaction = transaction
 
     def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
+        # The planner's statistics know nothing of a batch that is not committed, and it then
+        # joins a rule's stages in any order. SKIP makes it keep the order that was written.
+        if "batch" in parameters:
+            query = staged(query)
         try:
             result = self.transaction.run(query, parameters)
             rows = [

@@ -29,7 +29,8 @@ NODES: dict[str, dict[str, str]] = {
         **_typed(TEXT, "id doc text head lemma term form determiner number role entity"),
         **_typed(TEXT, "preposition governor verb"),
         **_typed(INTEGER, "batch sentence position start_char end_char head_start head_end"),
-        **_typed(INTEGER, "first_word last_word person mentions clause parent"),
+        **_typed(INTEGER, "first_word last_word person clause parent"),
+        **_typed(INTEGER, "mentions salience_rank next_mention"),
         **_typed(FLAG, "repeated embeds coordinated comparative superlative ordinal"),
         **_typed(FLAG, "has_adjective has_noun has_name has_number has_possessor has_pp"),
         **_typed(FLAG, "has_clause has_apposition"),
@@ -48,6 +49,7 @@ class EdgeType:
 EDGES: dict[str, EdgeType] = {
     "IN_LEXICON": EdgeType("Lemma", "Lexicon"),
     "CONNECTED": EdgeType("Lemma", "Lemma", {"score": REAL, "count": INTEGER}),
+    "GENITIVE": EdgeType("Lemma", "Lemma", {"score": REAL, "count": INTEGER}),
     "RELATED": EdgeType("Lemma", "Lemma", {"kind": TEXT, "distance": INTEGER}),
     "HAS_SENTENCE": EdgeType("Document", "Sentence"),
     "HAS_MARKABLE": EdgeType("Sentence", "Markable"),
@@ -64,7 +66,8 @@ EDGES: dict[str, EdgeType] = {
 INDEXES: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("Markable", ("batch",)),
     ("Markable", ("doc", "sentence")),
-    ("Markable", ("doc",)),
+    ("Markable", ("batch", "doc")),
+    ("Markable", ("batch", "doc", "lemma")),
     ("Sentence", ("batch",)),
     ("Document", ("batch",)),
     ("Lemma", ("language",)),

@@ -1,9 +1,11 @@
 """CoNLL-2012, as in OntoNotes, and its DIRNDL variant."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from kg.errors import InputError
 from resolver.document import Entity, Extent, Token
@@ -11,6 +13,7 @@ from resolver.formats.constituents import with_dependencies
 from resolver.formats.record import Gold, Record, Source, from_sentences
 from resolver.formats.trees import cycle, with_scheme
 
+log = logging.getLogger("bridgegraph")
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 _BEGIN = re.compile(r"#begin document\s+\(?(.+?)\)?(?:;\s*(?:part\s+(\d+))?\)?)?\s*")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -66,7 +69,13 @@ def _check_columns(lines: list[Line], least: int, source: Source) -> None:
             raise source.fault(number, f"expected {least} columns, found {found}")
 
 
-def _spans(lines: list[Line], column: int, source: Source) -> Iterator[tuple[str, Extent]]:
+def _fail(fault: InputError) -> None:
+    raise fault
+
+
+def _spans(
+    lines: list[Line], column: int, source: Source, on_fault: Callable[[InputError], None] = _fail
+) -> Iterator[tuple[str, Extent]]:
     """The labelled brackets of a column: `(7`, `7)` and `(7)`, joined by bars."""
     opened: dict[str, list[int]] = defaultdict(list)
     for at, (number, cells) in enumerate(lines):
@@ -74,13 +83,13 @@ def _spans(lines: list[Line], column: int, source: Source) -> Iterator[tuple[str
             label = item.strip("()")
             if item.startswith("("):
                 opened[label].append(at)
-            if item.endswith(")"):
-                if not opened[label]:
-                    raise source.fault(number, f"{item} closes a span that was not opened")
+            if item.endswith(")") and opened[label]:
                 yield label, (opened[label].pop(), at + 1)
+            elif item.endswith(")"):
+                on_fault(source.fault(number, f"{item} closes a span that was not opened"))
     for label, starts in opened.items():
         if starts:
-            raise source.fault(lines[starts[0]][0], f"the span ({label} is never closed")
+            on_fault(source.fault(lines[starts[0]][0], f"the span ({label} is never closed"))
 
 
 def _entities(lines: list[Line], column: int) -> tuple[Entity, ...] | None:
@@ -133,7 +142,9 @@ def _ontonotes(id_: str, sentences: list[list[Line]], source: Source) -> Record:
 def _dirndl(id_: str, sentences: list[list[Line]], source: Source) -> Record:
     lines = [line for sentence in sentences for line in sentence]
     _check_columns(lines, 17, source)
-    labelled = list(_spans(lines, 15, source))
+    # The corpus itself has a few broken spans, which must not cost their documents.
+    left_out = partial(log.warning, "%s; it is left out")
+    labelled = list(_spans(lines, 15, source, left_out))
     document = replace(
         with_scheme(from_sentences(id_, [_dirndl_words(s, source) for s in sentences], source)),
         language="de",
@@ -141,7 +152,7 @@ def _dirndl(id_: str, sentences: list[list[Line]], source: Source) -> Record:
         markables=tuple(sorted({extent for _, extent in labelled})) or None,
     )
     gold = Gold(document, set(document.markables or ()), genre="news")
-    _add_chains(gold, _spans(lines, 16, source))
+    _add_chains(gold, _spans(lines, 16, source, left_out))
     places = {(cells[2], cells[3]): at for at, (_, cells) in enumerate(lines)}
     for label, extent in labelled:
         status = label.partition("$")[0]

@@ -81,9 +81,8 @@ def find_inputs(
             found["-"] = Input(None)
             continue
         path = Path(given)
-        inside = (
-            [Input(p, named=False) for p in _walk(path, on_error)] if os.path.isdir(path) else None
-        )  # noqa: PTH112
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for some bad names)
+        inside = [Input(p, named=False) for p in _walk(path, on_error)] if is_folder else None
         if inside == []:
             on_error(InputError(f"{path}: this folder holds no files"))
         for item in [Input(path)] if inside is None else inside:

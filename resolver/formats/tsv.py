@@ -153,6 +153,8 @@ def read_sheet(source: Source) -> Sheet:
             text.append(line.removeprefix("#Text=").rstrip("\t"))
         elif row := _ROW.match(line):
             cells = line.rstrip("\t ").split("\t")
+            if set(cells[column:]) == {"_"}:  # GUMBridge has such a row
+                del cells[column:]
             if len(cells) != column or not all(cell.strip() for cell in cells):
                 raise source.fault(number, f"expected {column} columns, found {len(cells)}")
             if not re.fullmatch(r"\d{1,9}-\d{1,9}", cells[1]):

@@ -33,6 +33,7 @@ class Language:
     common_words: frozenset[str]  # enough to recognise plain prose
     personal_pronouns: Mapping[str, Pronoun]
     indefinite_pronouns: frozenset[str]
+    adverbial_nouns: frozenset[str]  # nouns that a tagger takes for adverbs: "went home"
     relative_tags: frozenset[str]  # of pronouns that are no markables
     percent: frozenset[str]
     # The kind of determiner that a word is, if it is one; contracted prepositions too.

@@ -54,6 +54,7 @@ GERMAN = Language(
         + " "
         + _inflected("mehrer", "meist", "viel", "wenig")
     ),
+    adverbial_nouns=frozenset(),
     relative_tags=word_set("PRELS PRELAT PWS PRF"),
     percent=word_set("% prozent"),
     determiner=_determiner,

@@ -39,6 +39,7 @@ ENGLISH = Language(
     indefinite_pronouns=word_set(
         "all another any both each either few many most much neither none others several some"
     ),
+    adverbial_nouns=word_set("home upstairs downstairs"),
     relative_tags=word_set("WDT WP WP$ EX"),
     percent=word_set("% percent cent pct"),
     determiner=lambda word: _DETERMINERS.get(word.form),

@@ -1,6 +1,6 @@
 """The systems that `--system` chooses among."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,17 +9,20 @@ from kg.errors import InputError
 if TYPE_CHECKING:
     from resolver.systems.rules import RuleSystem
 
-SYSTEMS = ("rules", "paper")
+SVMS = ("svm-rules", "svm-rules-atoms", "svm-atoms")
+SYSTEMS = ("rules", "paper", "hybrid", "vieira-poesio", *SVMS)
+WEIGHTS = Path(__file__).parent / "weights"
 
 
 def make_system(
     name: str,
-    rules: Iterable[Path] = (),
+    rules: Sequence[Path] = (),
     only: Collection[str] = (),
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] | None = None,
     weights: Path | None = None,
     min_confidence: float | None = None,
+    encoder: str | None = None,
 ) -> "RuleSystem":
     from kg.calibration import calibrated
     from kg.rules import choose
@@ -27,5 +30,25 @@ def make_system(
 
     if name not in SYSTEMS:
         raise InputError(f"No system is named {name!r}. There are: {', '.join(SYSTEMS)}.")
-    chosen = calibrated(choose(name, rules, only, skip, parameters), name, weights)
+    if encoder and name != "hybrid":
+        raise InputError("Only --system hybrid has an encoder.")
+    if name == "vieira-poesio":
+        from resolver.systems.baseline import Baseline
+
+        if rules or only or skip or parameters or weights:
+            raise InputError("--system vieira-poesio has no rules, parameters or weights to set.")
+        return Baseline(name, min_confidence)
+    family = "rules" if name in ("rules", "hybrid") else "paper"
+    chosen = calibrated(
+        choose(family, rules, only, skip, parameters), family, weights if name == family else None
+    )
+    if name == "hybrid":
+        from resolver.systems.hybrid.system import Hybrid
+
+        return Hybrid(chosen, weights, encoder, min_confidence)
+    if name in SVMS:
+        from resolver.systems.svm import Svm, read_linear
+
+        models = read_linear(weights or WEIGHTS / f"{name}.json.xz", name)
+        return Svm(name, chosen, models, min_confidence)
     return RuleSystem(name, chosen, min_confidence)

@@ -15,6 +15,7 @@ from resolver.results import Outcome, Proposal
 
 COLUMNS = ("anaphor", "antecedent", "score")
 NO_BATCH = -1
+LEARNED = "learned"  # in place of a rule's name, for a link that no rule proposed
 
 
 class RuleSystem:
@@ -43,10 +44,12 @@ class RuleSystem:
     def propose(self, tx: Transaction, batch: Batch) -> list[list[Proposal]]:
         """For each document, each rule's pick for each anaphor, in order of priority."""
         proposals: list[list[Proposal]] = [[] for _ in batch.analyses]
+        given = [analysis.given_anaphors() for analysis in batch.analyses]
         for rule in self.rules[batch.language]:
             rows = _run(tx.run, rule, batch.number)
             for index, proposal in picks(rule, rows, batch.places):
-                proposals[index].append(proposal)
+                if (anaphors := given[index]) is None or proposal.anaphor in anaphors:
+                    proposals[index].append(proposal)
         return proposals
 
     def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:

@@ -26,7 +26,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma

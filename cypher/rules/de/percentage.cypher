@@ -19,7 +19,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent modifies another percentage
   AND c.governor = 'de:%'
   // The antecedent is a genitive, or follows "von"

@@ -31,7 +31,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a person, a name but not of a place, or a personal pronoun but not "du"
   AND (c.entity = 'PERSON' OR (c.form = 'name' AND NOT c.entity IN ['LOC', 'GPE'])
     OR c.lemma IN ['de:ich', 'de:wir', 'de:er', 'de:sie'])

@@ -21,7 +21,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is plural
   AND c.number = 'plural'
   // The antecedent is a subject or an object

@@ -24,7 +24,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent modifies another percentage
   AND c.governor = 'en:%'
   // The antecedent follows "of"

@@ -32,7 +32,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a person
   AND (c.entity = 'PERSON' OR c.lemma IN ['en:i', 'en:we', 'en:you', 'en:he', 'en:she']
     OR (c.form = 'common' AND EXISTS { MATCH (w:Lemma)

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DEMO_DB := $(VENV)/demo.lbug
+
+.PHONY: demo test lint neo4j knowledge knowledge-en knowledge-de
+
+demo: $(VENV)/installed
+	$(BIN)/kg load --db $(DEMO_DB)
+	$(BIN)/resolve examples/house.txt examples/haus.txt --db $(DEMO_DB)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+neo4j:
+	docker/neo4j/start.sh
+
+# Rebuilds the bundled knowledge. docs/knowledge.md says what DATA must hold.
+knowledge: knowledge-en knowledge-de
+
+knowledge-en: $(VENV)/installed
+	$(BIN)/kg build --lang en --from-scratch --nltk-data -o kg/data/en $(DATA)/text-corpora/en-*
+
+knowledge-de: $(VENV)/installed
+	$(BIN)/kg build --lang de --from-scratch --nltk-data -o kg/data/de \
+		--translations $(DATA)/de-wn-wikt.tab.xz \
+		$(addprefix --political-corpus ,$(sort $(wildcard $(DATA)/text-corpora/de-bundestag*))) \
+		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	touch $@ $(VENV)/installed

@@ -1,0 +1,39 @@
+// captures: A part of a building, linked to the phrase that is most strongly connected to it.
+// example: We rented a house. The roof leaked.
+// source: Hou, Markert and Strube (2014), rule 1, narrowed on GUMBridge
+// relation: part
+// parameter: window = 2
+MATCH (a:Markable)
+WHERE a.batch = $batch
+  // List A: it contains no other noun phrase
+  AND NOT a.embeds
+  // List A: it has no adjective or adverb in the comparative
+  AND NOT a.comparative
+  // List A: it has no comparative marker
+  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:comparative_marker'})
+    WHERE w.id IN a.modifiers }
+  // List A: if it is definite, its head is new
+  AND NOT (a.determiner = 'definite' AND a.repeated)
+  // It is a common noun phrase
+  AND a.form = 'common'
+  // Its head is a building part
+  AND EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:building_part'})
+    WHERE w.id = a.lemma }
+  // No noun modifies it
+  AND NOT a.has_noun
+  // It is definite or a bare plural
+  AND (a.determiner = 'definite' OR (a.determiner = 'none' AND a.number = 'plural'))
+  // Its head is new
+  AND NOT a.repeated
+WITH a
+MATCH (c:Markable)
+WHERE c.batch = $batch AND c.doc = a.doc
+  // The antecedent precedes it
+  AND c.end_char <= a.start_char
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
+WITH a, c
+MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
+WHERE x.id = a.lemma AND y.id = c.lemma
+RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
+  'building_part' AS lexicon, e.score AS connectivity, e.count AS pattern_count

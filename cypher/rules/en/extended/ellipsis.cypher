@@ -1,0 +1,27 @@
+// captures: "Others" or "another" without a noun, linked to the "some" or "one" that it
+//   contrasts with.
+// example: Some guests stayed. We drove the others home.
+// source: bridgegraph, chosen on GUMBridge
+// relation: comparison
+// parameter: window = 1
+MATCH (a:Markable)
+WHERE a.batch = $batch
+  // It contains no other noun phrase
+  AND NOT a.embeds
+  // Its head is "other"
+  AND a.lemma IN ['en:other', 'en:others', 'en:another']
+  // It is not "each other"
+  AND NOT 'en:each' IN a.modifiers
+WITH a
+MATCH (c:Markable)
+WHERE c.batch = $batch AND c.doc = a.doc
+  // The antecedent precedes it
+  AND c.end_char <= a.start_char
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
+  // The antecedent is a part of some set
+  AND (c.lemma IN ['en:some', 'en:one']
+    OR any(word IN c.modifiers WHERE word IN
+    ['en:some', 'en:one', 'en:many', 'en:most']))
+// All score alike, so the nearest wins.
+RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score

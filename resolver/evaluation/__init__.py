@@ -1,0 +1,3 @@
+"""Score systems against annotated corpora, and train them."""
+
+SETTINGS = ("raw", "markables", "anaphors")

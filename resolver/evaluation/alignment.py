@@ -1,0 +1,52 @@
+"""Match the spans of a system with the mentions of the annotation."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from kg.errors import InputError
+from resolver.document import Extent, Markable
+from resolver.formats.record import Gold
+
+
+def _solid(text: str) -> list[int]:
+    """For each offset, how many characters before it are not spaces."""
+    return [0, *accumulate(not character.isspace() for character in text)]
+
+
+class Alignment:
+    """Spaces are not counted, so the system's text may be spaced and tokenised in any way."""
+
+    def __init__(self, gold: Gold, text: str) -> None:
+        document = gold.document
+        if "".join(text.split()) != "".join(document.text.split()):
+            raise InputError(f"{document.id}: the predicted document's text is not the gold text")
+        self.gold, self.entity = gold, gold.entities()
+        self._solid = _solid(text)
+        theirs, tokens = _solid(document.text), document.tokens or ()
+        self._starts = [theirs[token.start] for token in tokens]
+        self._exact = {
+            (theirs[tokens[first].start], theirs[tokens[stop - 1].end]): (first, stop)
+            for first, stop in sorted(gold.mentions)
+        }
+        self._smallest: dict[int, Extent] = {}
+        for mention in sorted(gold.mentions, key=lambda m: (m[1] - m[0], m), reverse=True):
+            self._smallest.update(dict.fromkeys(range(*mention), mention))
+
+    def exact(self, start: int, end: int) -> Extent | None:
+        return self._exact.get((self._solid[start], self._solid[end]))
+
+    def mention(self, start: int, end: int, head: int) -> Extent | None:
+        """The gold mention with this span, or else the smallest that holds the head."""
+        token = bisect_right(self._starts, self._solid[head]) - 1
+        return self.exact(start, end) or self._smallest.get(token)
+
+    def of(self, markable: Markable) -> Extent | None:
+        return self.mention(markable.start_char, markable.end_char, markable.head_start)
+
+    def is_right(self, anaphor: Extent | None, antecedent: Extent | None) -> bool:
+        """Whether this is an earlier mention of an entity to which the anaphor is bridged."""
+        if anaphor is None or antecedent is None:
+            return False
+        wanted = self.gold.antecedents.get(anaphor, [])
+        in_time = antecedent[0] <= anaphor[0] or antecedent in wanted
+        return in_time and any(self.entity[antecedent] == self.entity[one] for one in wanted)

@@ -1,0 +1,80 @@
+"""Read an annotated corpus and a system's predictions, and set the task that a system gets."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from kg.api import PathLike
+from kg.errors import InputError
+from kg.files import read_text
+from resolver.document import Document
+from resolver.evaluation import SETTINGS
+from resolver.formats.reading import Reader, find_inputs
+from resolver.formats.record import Gold, Record
+from resolver.pipeline import fail
+from resolver.results import Link, Resolution, Span
+from resolver.spacing import running_text
+
+
+def read_gold(paths: Iterable[PathLike], reader: Reader) -> list[Gold]:
+    """The annotated documents. Plain text in a folder, such as its licence, is passed over."""
+    corpus: dict[str, Gold] = {}
+    paths = list(paths)
+    for item in find_inputs(paths, fail):
+        for record in reader.records([item], fail):
+            if record.gold is None and item.named:
+                raise InputError(f"{item.path or '-'}: this is {record.format}, with no annotation")
+            if (
+                record.gold
+                and corpus.setdefault(record.document.id, record.gold) is not record.gold
+            ):
+                raise InputError(f"{item.path}: two documents have the id {record.document.id!r}")
+    if not any(gold.antecedents for gold in corpus.values()):
+        raise InputError(f"{', '.join(map(str, paths))}: no bridging links are annotated here")
+    return list(corpus.values())
+
+
+def task(gold: Gold, setting: str) -> Record:
+    """The document as the system gets it in a setting."""
+    document = gold.document
+    if setting not in SETTINGS:
+        raise InputError(f"No setting is named {setting!r}. There are: {', '.join(SETTINGS)}.")
+    if setting == "raw":
+        tokens = document.tokens or ()
+        # A text with its own spacing is raw already; most corpora put a space before each comma.
+        is_spaced = all(a.end < b.start for a, b in zip(tokens, tokens[1:], strict=False))
+        text = running_text(document)[0] if is_spaced else document.text
+        document = Document(document.id, text, document.language, document.source)
+    elif setting == "anaphors":
+        document = replace(document, anaphors=tuple(sorted(gold.antecedents)))
+    return Record(document, gold)
+
+
+def read_predictions(path: Path) -> dict[str, Resolution]:
+    """JSON Lines, as `resolve --format jsonl` writes them. Only ids, texts and offsets are needed."""
+    found = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            try:
+                item = json.loads(line)
+                links = [_link(link, item["text"]) for link in item["links"]]
+                found[str(item["id"])] = Resolution(str(item["id"]), "", str(item["text"]), links)
+            except KeyError as error:
+                raise InputError(f"{path}:{number}: the field {error} is missing") from error
+            except (ValueError, TypeError, AttributeError) as error:
+                raise InputError(f"{path}:{number}: not a resolved document ({error})") from error
+    return found
+
+
+def _link(link: dict, text: str) -> Link:
+    def span(end: dict) -> Span:
+        start, stop, head = end["start"], end["end"], end["head_start"]
+        if not (0 <= start < stop <= len(text) and head in range(len(text))):
+            raise ValueError(f"the span {start}-{stop} is not within the text")
+        return Span(start, stop, int(head), end.get("head_end", stop), text[start:stop])
+
+    ends = span(link["anaphor"]), span(link["antecedent"])
+    return Link(
+        *ends, str(link.get("rule")), link.get("relation", ""), link.get("confidence", 0), {}
+    )

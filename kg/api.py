@@ -1,15 +1,23 @@
 """The graph, for Python programs."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from kg import documents, loading
-from kg.errors import StoreError
+from kg import documents, export, loading
+from kg.copying import copy
+from kg.errors import InputError, StoreError
+from kg.files import writing
 from kg.knowledge import LANGUAGES, bundled
 from kg.loading import Loaded
+from kg.queries import find_query
+from kg.reading import Selection, read_documents
 from kg.store import Store, Table, open_store
+
+if TYPE_CHECKING:
+    import networkx
 
 PathLike = str | os.PathLike[str]
 
@@ -24,6 +32,12 @@ class Graph:
 
     def __init__(self, db: PathLike | None = None) -> None:
         self._open: Store | None = open_store(db)
+        if self._store.is_unfinished():
+            location = self._store.location
+            self.close()
+            raise StoreError(
+                f"{location}: a copy to this store did not finish. Run `kg copy` again."
+            )
 
     @property
     def _store(self) -> Store:
@@ -53,10 +67,61 @@ class Graph:
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
     ) -> Table:
-        """Run Cypher, which may change the graph only with `write`."""
+        """Run Cypher, or a named query. It may change the graph only with `write`."""
+        query = find_query(cypher)
+        values = query.bind(parameters)
         if write:
-            return self._store.write(lambda tx: tx.run(cypher, parameters))
-        return self._store.read(cypher, parameters)
+            return self._store.write(lambda tx: tx.run(query.text, values))
+        return self._store.read(query.text, values)
+
+    def to_networkx(
+        self,
+        *,
+        documents: Collection[str] = (),
+        rules: Collection[str] = (),
+        min_confidence: float = 0.0,
+    ) -> "networkx.DiGraph":
+        """The links, as edges from anaphor to antecedent between the markables' ids."""
+        from kg.export.network import link_graph
+
+        return link_graph(read_documents(self._store, Selection(documents, rules, min_confidence)))
+
+    def export(
+        self,
+        target: PathLike | None = None,
+        format: str = "turtle",
+        *,
+        base: str = export.BASE,
+        documents: Collection[str] = (),
+        rules: Collection[str] = (),
+        min_confidence: float = 0.0,
+        knowledge: bool = False,
+    ) -> None:
+        """Write the links to a file, or to standard output, as `kg export` does."""
+        if format not in export.FORMATS or (knowledge and format == "graphml"):
+            raise InputError(
+                f"The formats are {', '.join(export.FORMATS)}; knowledge goes only with RDF."
+            )
+        if target and str(Path(target).resolve()) == self._store.location:
+            raise InputError(f"{target}: this is the store itself")
+        stored = read_documents(self._store, Selection(documents, rules, min_confidence))
+        with writing(Path(target) if target else None) as stream:
+            if format == "graphml":
+                from kg.export import network
+
+                network.write_graphml(network.link_graph(stored), stream)
+                return
+            from kg.export import rdf
+
+            names = rdf.Names(base)
+            triples = (t for document in stored for t in rdf.document_triples(document, names))
+            more = rdf.knowledge_triples(self._store, names) if knowledge else ()
+            rdf.write_rdf(chain(triples, more), format, stream)
+
+    def copy_to(self, db: PathLike) -> dict[str, int]:
+        """Copy everything into a new store, and return the number of nodes and edges by name."""
+        with open_store(db) as target:
+            return copy(self._store, target)
 
     def close(self) -> None:
         store, self._open = self._open, None

@@ -1,6 +1,7 @@
 """The `kg` command."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,10 +17,14 @@ from kg.commands import (
     db_option,
     examples,
     format_option,
+    names,
     output_option,
     rules_option,
     run,
+    scheduler_option,
 )
+from kg.export import BASE
+from kg.export import FORMATS as EXPORT_FORMATS
 
 
 @click.group(
@@ -122,6 +127,7 @@ def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tup
 @click.option("--from-scratch", is_flag=True, help="Take nothing from the bundled knowledge.")
 @click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that tags the corpora.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes that count. [default: every core]")
+@scheduler_option
 def build(
     corpora: tuple[Path, ...],
     corpus: tuple[Path, ...],
@@ -224,9 +230,13 @@ def remove(ids: tuple[str, ...], everything: bool, db: str | None) -> None:
 @kg.command(
     epilog=examples(
         'kg query "MATCH (a)-[l:BRIDGES_TO]->(b) RETURN a.text, b.text, l.rule" --format csv',
+        "kg query neighbours --param word=door",
+        "kg query my-question.cypher",
+        "kg query --list",
     )
 )
-@click.argument("cypher")
+@click.argument("cypher", metavar="[CYPHER|FILE|NAME]", required=False)
+@click.option("--list", "list_names", is_flag=True, help="List the named queries.")
 @click.option(
     "--param",
     "parameters",
@@ -240,22 +250,111 @@ def remove(ids: tuple[str, ...], everything: bool, db: str | None) -> None:
 @output_option
 @db_option
 def query(
-    cypher: str,
+    cypher: str | None,
+    list_names: bool,
     parameters: dict[str, Any],
     write: bool,
     output_format: str,
     output: Path | None,
     db: str | None,
-) -> None:
-    """Run a Cypher query, read-only unless --write is given."""
-    from kg.api import Graph
-    from kg.files import writing
-    from kg.tables import write_table
+) -> int:
+    """Run Cypher, a file of it, or a named query; with none, open a prompt.
 
-    with Graph(db) as graph:
-        table = graph.query(cypher, parameters, write=write)
+    Queries are read-only unless --write is given.
+    """
+    from cypher.tokens import parameters as parameters_of
+    from kg.api import Graph
+    from kg.files import read_text, writing
+    from kg.prompt import converse
+    from kg.queries import find_query, named_queries
+    from kg.tables import table_of, write_table
+
     with writing(output) as stream:
-        write_table(table, output_format, stream)
+
+        def show_names() -> None:
+            rows = [
+                {"name": name, "parameters": named.defaults, "captures": named.captures}
+                for name, named in named_queries().items()
+            ]
+            write_table(table_of(rows), output_format, stream)
+
+        def show(text: str, values: dict[str, Any]) -> None:
+            # Opened for each query, so that an idle prompt does not hold an embedded store.
+            with Graph(db) as graph:
+                table = graph.query(text, values, write=write)
+            write_table(table, output_format, stream)
+
+        def show_typed(text: str) -> None:
+            used = parameters_of(find_query(text).text)
+            show(text, {name: value for name, value in parameters.items() if name in used})
+
+        if list_names:
+            show_names()
+        elif cypher in (None, "-"):
+            return converse(show_typed, show_names)
+        elif cypher is not None:
+            is_file = cypher.lower().endswith((".cypher", ".cql")) or os.path.isfile(cypher)  # noqa: PTH113
+            show(read_text(Path(cypher)) if is_file else cypher, parameters)
+    return 0
+
+
+@kg.command(
+    epilog=examples(
+        "kg export -o links.ttl --base https://example.com/corpus/",
+        "kg export --format ntriples --knowledge --min-confidence 0.3 > all.nt",
+        "kg export -o links.graphml --document house",
+    )
+)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(EXPORT_FORMATS),
+    help="[default: by the ending of -o, else turtle]",
+)
+@output_option
+@click.option(
+    "--base", default=BASE, show_default=True, metavar="IRI", help="What all IRIs start with."
+)
+@click.option("--document", "documents", multiple=True, metavar="ID", help="Only these documents.")
+@click.option("--rule", "rules", multiple=True, callback=names, help="Only these rules' links.")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="P")
+@click.option("--knowledge", is_flag=True, help="Add the lexicons, ratios and connectivity.")
+@db_option
+def export(output_format: str | None, output: Path | None, db: str | None, **options: Any) -> None:
+    """Write the links as RDF or GraphML."""
+    from kg.api import Graph
+
+    endings = {".nt": "ntriples", ".jsonld": "jsonld", ".json": "jsonld", ".graphml": "graphml"}
+    with Graph(db) as graph:
+        by_ending = endings.get(output.suffix.lower() if output else "", "turtle")
+        graph.export(output, output_format or by_ending, **options)
+
+
+@kg.command(
+    epilog=examples("kg copy bolt://localhost:7687", "kg copy bolt://localhost:7687 backup.lbug")
+)
+@click.argument("stores", metavar="[SOURCE] TARGET", nargs=-1, required=True)
+@db_option
+def copy(stores: tuple[str, ...], db: str | None) -> None:
+    """Copy a whole store to a new one, embedded or Neo4j. This is also the backup.
+
+    Without a SOURCE, the store of --db is copied.
+    """
+    if len(stores) + bool(db) > 2:
+        raise click.UsageError("Give one source and one target.")
+    from kg.api import Graph
+    from kg.errors import InputError
+    from kg.paths import default_db
+
+    source = stores[0] if len(stores) == 2 else db or default_db()
+    if "://" not in source and not Path(source).expanduser().exists():
+        raise InputError(f"{source}: no such store")
+    with Graph(source) as graph:
+        sizes = graph.copy_to(stores[-1])
+    copied = (
+        f"{sizes['Document']:,} documents, {sizes['BRIDGES_TO']:,} links, {sizes['Lemma']:,} lemmas"
+    )
+    click.echo(f"Copied {copied} to {stores[-1]}", err=True)
 
 
 def main() -> None:

@@ -48,6 +48,9 @@ db_option = click.option(
 output_option = click.option(
     "-o", "--output", type=PATH, metavar="FILE", help="Write here instead of to standard output."
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Let the workers of this Dask cluster do the work."
+)
 rules_option = click.option(
     "--rules", type=PATH, multiple=True, metavar="DIR", help="Add your own rule files."
 )

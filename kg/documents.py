@@ -12,7 +12,7 @@ from kg.store.schema import FORMAT
 
 STORED = (
     "UNWIND $ids AS wanted MATCH (d:Document {id: wanted}) RETURN d.id AS id, d.batch AS batch, "
-    "d.source AS source, d.digest AS digest"
+    "d.source AS source, d.digest AS digest, d.language AS language, d.model AS model"
 )
 _AT_ONCE = 50
 
@@ -21,25 +21,29 @@ def document_ids(store: Store) -> list[str]:
     return [row["id"] for row in store.read("MATCH (d:Document) RETURN d.id AS id ORDER BY id")]
 
 
-def delete(tx: Transaction, stored: Sequence[Row]) -> None:
+def delete(tx: Transaction, rows: Sequence[Row]) -> None:
     """Drop documents, given as rows of `STORED`."""
-    for batch in {row["batch"] for row in stored}:
-        parameters = {"batch": batch, "ids": [row["id"] for row in stored if row["batch"] == batch]}
+    for batch in {row["batch"] for row in rows}:
+        parameters = {"batch": batch, "ids": [row["id"] for row in rows if row["batch"] == batch]}
         for label, key in (("Markable", "doc"), ("Sentence", "doc"), ("Document", "id")):
             query = f"MATCH (n:{label}) WHERE n.batch = $batch AND n.{key} IN $ids DETACH DELETE n"
             tx.run(query, parameters)
 
 
+def stored(store: Store, ids: Sequence[str]) -> list[Row]:
+    """The rows of `STORED` for documents that must all be there."""
+    rows = store.read(STORED, {"ids": list(dict.fromkeys(ids))}).rows if ids else []
+    if missing := sorted(set(ids) - {row["id"] for row in rows}):
+        raise InputError(f"{store.location}: no document has the id {missing[0]!r}")
+    return rows
+
+
 def remove(store: Store, ids: Sequence[str]) -> int:
     """Drop documents with their links. If one of them is not there, none is dropped."""
-    wanted = list(dict.fromkeys(ids))
-    stored = store.read(STORED, {"ids": wanted}).rows if wanted else []
-    if missing := sorted(set(wanted) - {row["id"] for row in stored}):
-        raise InputError(f"{store.location}: no document has the id {missing[0]!r}")
-    stored.sort(key=lambda row: row["batch"])
-    for start in range(0, len(stored), _AT_ONCE):
-        store.write(partial(delete, stored=stored[start : start + _AT_ONCE]))
-    return len(stored)
+    rows = sorted(stored(store, ids), key=lambda row: row["batch"])
+    for start in range(0, len(rows), _AT_ONCE):
+        store.write(partial(delete, rows=rows[start : start + _AT_ONCE]))
+    return len(rows)
 
 
 def status(store: Store) -> dict[str, Any]:

@@ -88,7 +88,8 @@ _PREFIXES = frozenset(
     "unter ver vor weg wider zer zurück zusammen inter pro kon kom dis sub trans prä per".split()
 )
 _SUFFIXES = frozenset(
-    "ende enden schaft heit keit tum ung ion ionen ling chen lein nis innen ist isten ismus ier ent ant "
+    "ende enden schaft heit keit tum ung ion ionen ling chen lein nis innen ist isten ismus "
+    "ier ent ant "
     "sal ten ter ern gen".split()
 )
 _LONGEST_WORD = 80
@@ -122,6 +123,17 @@ def _split(word: str) -> tuple[str, str] | None:
         if score > (whole.frequency if whole else 0):
             splits.append(((frequency > 0, score if frequency else len(head)), (modifier, head)))
     return max(splits)[1] if splits else None
+
+
+def common_compounds(heads: frozenset[str]) -> frozenset[str]:
+    """The German compounds of these heads that are too frequent to be split: Innenminister."""
+    return frozenset(
+        word
+        for word, entry in _german().items()
+        if entry.kind == "noun" and entry.frequency >= 100 and lemma_key("de", word) == word
+        for at in range(4, len(word) - 4)
+        if word[at:] in heads and word[:at] not in _PREFIXES and _modifier_frequency(word[:at])
+    )
 
 
 def _modifier_frequency(modifier: str) -> int:

@@ -84,10 +84,7 @@ def _clear(store: Store, language: str) -> None:
             "SET x.ratio = NULL, x.ratio_source = NULL, x.category = NULL",
         ),
     ):
-        query = f"{selection} WITH x LIMIT {store.bulk_rows:d} {action} RETURN count(*) AS done"
-        step = partial(Transaction.run, query=query, parameters={"language": language})
-        while store.write(step).rows[0]["done"]:
-            pass
+        store.in_steps(selection, action, {"language": language})
 
 
 def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], None]]:
@@ -100,7 +97,7 @@ def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], 
     named = {word for lexicon in knowledge.lexicons.values() for word in lexicon.words}
     for table in (knowledge.connectivity, knowledge.genitives, knowledge.relations):
         named.update(end for row in table for end in (row[0], row[1]))
-    nodes = {
+    nodes: dict[str, list[Row]] = {
         "Lemma": [
             {"id": key(text), "language": knowledge.language, "text": text, **lemmas.get(text, {})}
             for text in sorted(named | set(lemmas))
@@ -110,7 +107,7 @@ def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], 
             for name, x in knowledge.lexicons.items()
         ],
     }
-    edges = {
+    edges: dict[str, list[Row]] = {
         "IN_LEXICON": [
             {"source": key(word), "target": key(name)}
             for name, lexicon in knowledge.lexicons.items()

@@ -36,7 +36,10 @@ class Rule:
 
 
 def read_rule(path: Path, language: str | None = None) -> Rule:
-    text = read_text(path)
+    return parse_rule(read_text(path), path, language)
+
+
+def parse_rule(text: str, path: Path, language: str | None = None) -> Rule:
     try:
         parsed = files.parse(text)
         header = parsed.header
@@ -46,7 +49,9 @@ def read_rule(path: Path, language: str | None = None) -> Rule:
             path,
             text,
             header.get("language", folder),
-            *(header.get(key, "") for key in ("captures", "example", "source")),
+            captures=header.get("captures", ""),
+            example=header.get("example", ""),
+            source=header.get("source", ""),
             relation=header.get("relation", Rule.relation),
             priority=_number(header, "priority", Rule.priority),
             confidence=_number(header, "confidence", Rule.confidence),

@@ -1,18 +1,21 @@
-"""Map a function over a stream on several cores, in order and in bounded memory."""
+"""Map a function over a stream on cores or a Dask cluster, in order and in bounded memory."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kg.errors import BridgegraphError
 
+log = logging.getLogger("bridgegraph")
 A = TypeVar("A")
 B = TypeVar("B")
 
@@ -22,14 +25,20 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def mapped(function: Callable[[A], B], items: Iterable[A], jobs: int) -> Iterator[B]:
+def mapped(
+    function: Callable[[A], B], items: Iterable[A], jobs: int, scheduler: str | None = None
+) -> Iterator[B]:
+    """With the address of a Dask `scheduler`, its workers do the work."""
+    if scheduler:
+        yield from _on_cluster(function, items, scheduler)
+        return
     if jobs <= 1:
         yield from map(function, items)
         return
     # Spawned, not forked: the parent may hold a database with threads of its own.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield from _in_order(lambda item: pool.submit(function, item), items, 2 * jobs)
+        yield from _in_order(lambda item: pool.submit(function, item), items, lambda: 8 * jobs)
     except BrokenProcessPool as error:
         raise BridgegraphError(
             "A worker process died, perhaps for lack of memory. Try fewer --jobs."
@@ -38,11 +47,57 @@ def mapped(function: Callable[[A], B], items: Iterable[A], jobs: int) -> Iterato
         pool.shutdown(cancel_futures=True)
 
 
-def _in_order(submit: Callable[[A], Future[B]], items: Iterable[A], ahead: int) -> Iterator[B]:
+def _on_cluster(function: Callable[[A], B], items: Iterable[A], address: str) -> Iterator[B]:
+    """Dask runs a task again if its worker dies, so `function` must be safe to repeat."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise BridgegraphError("--scheduler needs the extra `cluster` of bridgegraph.") from error
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BridgegraphError(f"{address}: cannot reach a Dask scheduler there") from error
+    with client:
+        if not client.nthreads():
+            log.warning("Waiting for a worker to join %s", address)
+
+        def submit(item: A) -> Any:
+            return client.submit(_caught, function, item, pure=False)
+
+        try:
+            for result in _in_order(submit, items, lambda: 2 * sum(client.nthreads().values()) + 2):
+                if isinstance(result, _Failed):
+                    raise result.error
+                yield result
+        except distributed.KilledWorker as error:
+            raise BridgegraphError(f"{address}: one task has killed several workers") from error
+        except (CancelledError, distributed.comm.CommClosedError) as error:
+            raise BridgegraphError(f"{address}: lost the Dask scheduler") from error
+
+
+@dataclass(frozen=True)
+class _Failed:
+    error: BridgegraphError
+
+
+def _caught(function: Callable[[A], B], item: A) -> B | _Failed:
+    """Returned, not raised: Dask would add its own traceback to the message."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        with threadpool_limits(1):
+            return function(item)
+    except BridgegraphError as error:
+        return _Failed(type(error)(f"on a worker: {error}"))
+
+
+def _in_order(
+    submit: Callable[[A], Future[B]], items: Iterable[A], ahead: Callable[[], int]
+) -> Iterator[B]:
     pending: deque[Future[B]] = deque()
     for item in items:
         pending.append(submit(item))
-        if len(pending) > ahead:
+        while len(pending) > ahead():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()

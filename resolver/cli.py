@@ -1,5 +1,6 @@
 """The `resolve` command."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -8,12 +9,26 @@ from typing import Any
 
 import click
 
-from kg.commands import SETTINGS, examples, format_option, report
+from kg.commands import (
+    SETTINGS,
+    db_option,
+    examples,
+    format_option,
+    report,
+    rules_option,
+    scheduler_option,
+)
 from kg.commands import run as run_command
 from kg.errors import BridgegraphError, InputError
-from resolver.formats import OUTPUT_FORMATS
-from resolver.options import input_options, reparse_option, resolver_options, system_option
 from resolver.evaluation.cli import evaluate, train
+from resolver.formats import OUTPUT_FORMATS
+from resolver.options import (
+    input_options,
+    model_option,
+    reparse_option,
+    resolver_options,
+    system_option,
+)
 
 EXAMPLES = examples(
     "resolve story.txt",
@@ -66,6 +81,8 @@ def resolve() -> None:
 @reparse_option
 @click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
 @click.option("--replace", is_flag=True, help="Replace documents of the same id from other files.")
+@click.option("--resume", is_flag=True, help="Do not resolve again what is stored and unchanged.")
+@scheduler_option
 def run(
     paths: tuple[str, ...],
     output_format: str,
@@ -80,6 +97,8 @@ def run(
 
     A file that cannot be read is reported, the others are still resolved, and the exit status is 1.
     """
+    if settings["resume"] and (no_store or output_format in ("conllu", "webanno")):
+        raise click.UsageError("--resume needs the store, and the format table, jsonl or html.")
     from resolver.api import Resolver, make_reader
     from resolver.formats.reading import find_inputs
     from resolver.formats.writing import write
@@ -112,6 +131,60 @@ def run(
         )
         write(or_nothing(results), output_format, target, per_document)
     return 1 if failures else 0
+
+
+@resolve.command(
+    epilog=examples(
+        "resolve explain house",
+        "resolve explain story.txt 'the roof'",
+        "resolve explain story.txt --at 120 --format json",
+    )
+)
+@click.argument("document", metavar="ID|FILE")
+@click.argument("phrase", required=False)
+@click.option(
+    "--at", type=click.IntRange(0), metavar="OFFSET", help="The phrase at this character."
+)
+@format_option("text", "json")
+@system_option
+@resolver_options
+def explain(
+    document: str, phrase: str | None, at: int | None, output_format: str, **settings: Any
+) -> None:
+    """Say why links were made, in a stored document or in a file.
+
+    With a PHRASE, or its head, explain only that; if it has no link, say what stopped each rule.
+    """
+    from resolver.api import Resolver
+    from resolver.explaining import as_lines
+
+    with Resolver(**settings) as resolver:
+        found = resolver.explain(document, phrase, at=at)
+    if output_format == "json":
+        click.echo(json.dumps(found, indent=2, ensure_ascii=False))
+    else:
+        none = f"{document} has no links. Name a phrase to see what stopped it."
+        click.echo("\n\n".join("\n".join(as_lines(explanation)) for explanation in found) or none)
+
+
+@resolve.command(
+    epilog=examples("resolve serve", "BRIDGEGRAPH_TOKEN=... resolve serve --host 0.0.0.0")
+)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token."
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+@click.option(
+    "--token", envvar="BRIDGEGRAPH_TOKEN", show_envvar=True, help="What clients must send."
+)
+@rules_option
+@model_option
+@db_option
+def serve(**settings: Any) -> None:
+    """Open the explorer: a local page and a JSON API on the graph."""
+    from resolver.web import app
+
+    app.serve(**settings)
 
 
 resolve.add_command(evaluate)

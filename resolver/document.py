@@ -46,7 +46,7 @@ class Document:
         return Document(self.id, self.text, self.language, self.source)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make the many of them slow to create
 class Markable:
     """A noun phrase and its plain linguistic facts. docs/graph.md explains each."""
 

@@ -106,7 +106,7 @@ def _offsets(text: str, lines: list[Line]) -> list[int]:
             if not joined or re.match(r"(?:and|or|und|oder)\b", after):
                 offsets.append(end)
     for pattern in _INLINE:
-        markup = set()
+        markup: set[int] = set()
         for match in pattern.finditer(
             "".join(" " if text[i] in "\r\n" else text[i] for i in offsets)
         ):

@@ -1,7 +1,6 @@
 """Describe each noun phrase of a parsed document by plain linguistic facts."""
 
 from collections import Counter
-from dataclasses import replace
 
 from kg.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver import syntax as s
@@ -239,15 +238,8 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> list[Mark
     first_seen: dict[str, int] = {}
     for m, head in zip(markables, heads, strict=True):
         first_seen[head] = min(m.head_start, first_seen.get(head, m.head_start))
-    return [
-        replace(
-            m,
-            parent=parent,
-            embeds=m.position in embedding or m.coordinated,
-            repeated=first_seen[head] < m.start_char,
-            mentions=mentions[m.term],
-            salience_rank=ranks[m.term],
-            next_mention=following[m.position],
-        )
-        for m, parent, head in zip(markables, parents, heads, strict=True)
-    ]
+    for m, parent, head in zip(markables, parents, heads, strict=True):
+        m.parent, m.embeds = parent, m.position in embedding or m.coordinated
+        m.repeated, m.next_mention = first_seen[head] < m.start_char, following[m.position]
+        m.mentions, m.salience_rank = mentions[m.term], ranks[m.term]
+    return markables

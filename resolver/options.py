@@ -10,6 +10,7 @@ from resolver.systems import SYSTEMS
 system_option = click.option(
     "--system", type=click.Choice(SYSTEMS), default="rules", show_default=True
 )
+model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
 # Each of these is an argument of `Resolver`, by the same name.
 resolver_options = options(
     click.option("--lang", "language", type=LANGUAGE, help="[default: detected for each document]"),
@@ -32,7 +33,7 @@ resolver_options = options(
         help="Keep only links with this confidence or more.",
     ),
     click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
-    click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses."),
+    model_option,
     click.option(
         "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."
     ),

@@ -1,23 +1,26 @@
 """Take documents through analysis, the graph and a system, in batches and in order."""
 
 import hashlib
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TypeVar
 
 from kg import documents as stored
 from kg.errors import BridgegraphError, InputError
-from kg.loading import ensure_loaded
+from kg.loading import ensure_loaded, stored_knowledge
 from kg.store import Row, Store, Transaction
 from kg.workers import mapped
 from resolver.analysis import Analyser, name
 from resolver.document import Analysis, Document
 from resolver.formats.record import Record
-from resolver.graph import Batch, write_documents, write_links
+from resolver.graph import Batch, read_outcomes, write_documents, write_links
 from resolver.results import Outcome
 from resolver.systems.rules import RuleSystem
 
+log = logging.getLogger("bridgegraph")
 T = TypeVar("T")
 OnError = Callable[[BridgegraphError], None]
 
@@ -37,6 +40,7 @@ class Pipeline:
     analyser: Analyser = field(default_factory=Analyser)
     keep: bool = True
     replace: bool = False
+    resume: bool = False
     jobs: int = 1
 
     def for_evaluation(self) -> "Pipeline":
@@ -46,7 +50,47 @@ class Pipeline:
         self, records: Iterable[Record], on_error: OnError = fail
     ) -> Iterator[tuple[Record, Outcome]]:
         """Each record that can be resolved, with its outcome. The others go to `on_error`."""
-        return self.apply(self.system.resolve, self.analysed(records, on_error), on_error)
+        if not self.resume:
+            return self.apply(self.system.resolve, self.analysed(records, on_error), on_error)
+        return self._resumed(records, on_error)
+
+    def _resumed(
+        self, records: Iterable[Record], on_error: OnError
+    ) -> Iterator[tuple[Record, Outcome]]:
+        """What is stored and unchanged is read back, so that the output is whole all the same."""
+        fresh, skipped = replace(self, resume=False), 0
+        looked_up = (
+            pair
+            for group in groups(self.distinct(records, on_error), size, BATCH_CHARACTERS)
+            for pair in zip(group, self._unchanged(group), strict=True)
+        )
+        for is_new, run in groupby(looked_up, key=lambda pair: pair[1] is None):
+            if is_new:
+                yield from fresh.run((record for record, _ in run), on_error)
+                continue
+            for part in groups(run, lambda pair: size(pair[0]), BATCH_CHARACTERS):
+                outcomes = read_outcomes(self.store, [(r.document, row) for r, row in part if row])
+                yield from zip((record for record, _ in part), outcomes, strict=True)
+                skipped += len(part)
+        log.info("Skipped %d stored and unchanged document%s.", skipped, "s" * (skipped != 1))
+
+    def _unchanged(self, group: list[Record]) -> list[Row | None]:
+        ids = [record.document.id for record in group]
+        rows = {row["id"]: row for row in self.store.read(stored.STORED, {"ids": ids})}
+        knowledge = {code: k["fingerprint"] for code, k in stored_knowledge(self.store).items()}
+
+        def matching(document: Document) -> Row | None:
+            row = rows.get(document.id)
+            if (
+                not row
+                or row["source"] != document.source
+                or row["language"] not in self.system.rules
+            ):
+                return None
+            now = self._provenance(document, row["language"], knowledge.get(row["language"], ""))
+            return row if now.get("digest") == row["digest"] else None
+
+        return [matching(record.document) for record in group]
 
     def analysed(
         self, records: Iterable[Record], on_error: OnError = fail
@@ -54,7 +98,7 @@ class Pipeline:
         sent: deque[list[Record]] = deque()
 
         def work() -> Iterator[list[Document]]:
-            for group in _groups(self._distinct(records, on_error), _size, PARSE_CHARACTERS):
+            for group in groups(self.distinct(records, on_error), size, PARSE_CHARACTERS):
                 sent.append(group)
                 yield [record.document for record in group]
 
@@ -72,12 +116,12 @@ class Pipeline:
 
     def apply(
         self,
-        work: Callable[[Transaction, Batch], Sequence[T]],
+        work: Callable[[Transaction, Batch], Sequence[T | InputError]],
         analysed: Iterable[tuple[Record, Analysis]],
         on_error: OnError = fail,
     ) -> Iterator[tuple[Record, T]]:
         """Put the documents in the graph and run `work`, which gives one result for each."""
-        for group in _groups(analysed, lambda pair: _size(pair[0]), BATCH_CHARACTERS, _id):
+        for group in groups(analysed, lambda pair: size(pair[0]), BATCH_CHARACTERS, _id):
             results: dict[str, T | InputError] = {}
             for code in sorted({str(analysis.document.language) for _, analysis in group}):
                 own = [pair for pair in group if pair[1].document.language == code]
@@ -91,7 +135,7 @@ class Pipeline:
 
     def _transact(
         self,
-        work: Callable[[Transaction, Batch], Sequence[T]],
+        work: Callable[[Transaction, Batch], Sequence[T | InputError]],
         language: str,
         group: list[tuple[Record, Analysis]],
     ) -> dict[str, T | InputError]:
@@ -120,11 +164,13 @@ class Pipeline:
         return self.store.write(attempt, keep=self.keep)
 
     def _provenance(self, document: Document, language: str, knowledge: str) -> Row:
+        if not self.keep:
+            return {}
         settings = (self.analyser.language, self.analyser.model, self.system.identity(language))
         digest = hashlib.sha256(repr((replace(document, source=""), settings, knowledge)).encode())
         return {"system": self.system.name, "knowledge": knowledge, "digest": digest.hexdigest()}
 
-    def _distinct(self, records: Iterable[Record], on_error: OnError) -> Iterator[Record]:
+    def distinct(self, records: Iterable[Record], on_error: OnError) -> Iterator[Record]:
         """Within one run, an id may be used once."""
         sources: dict[str, str] = {}
         for record in records:
@@ -143,7 +189,7 @@ def _taken(document: Document, other: str, where: str) -> InputError:
     )
 
 
-def _size(record: Record) -> int:
+def size(record: Record) -> int:
     return len(record.document.text)
 
 
@@ -151,7 +197,7 @@ def _id(pair: tuple[Record, Analysis]) -> str:
     return pair[0].document.id
 
 
-def _groups(
+def groups(
     items: Iterable[T], size: Callable[[T], int], most: int, key: Callable[[T], object] = id
 ) -> Iterator[list[T]]:
     """Runs of items of about `most` in size, in none of which a key is repeated."""

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from resolver.document import Analysis, Markable
+from resolver.formats import html
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,13 @@ class Resolution:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` writes."""
         return asdict(self)
+
+    def to_html(self) -> str:
+        """The page that `--format html` writes."""
+        return "".join(html.page([self.to_dict()]))
+
+    def _repr_html_(self) -> str:
+        return html.framed(self.to_dict())
 
 
 @dataclass(frozen=True)

@@ -209,8 +209,8 @@ def _tiger(words: list[Word]) -> None:
             word.relation = ADVERB
     for word in words:
         if word.tag in _PREPOSITIONS:
-            kernel = [c for c in word.children if c.label == "nk" and c.head == word.index]
-            nouns = [c for c in kernel if c.tag in _HEADS] or [c for c in kernel if c.tag == "CARD"]
+            parts = [c for c in word.children if c.label == "nk" and c.head == word.index]
+            nouns = [c for c in parts if c.tag in _HEADS] or [c for c in parts if c.tag == "CARD"]
             if nouns:
                 word.relation = CONJUNCT if word.relation == CONJUNCT else PP
                 _promote(word, nouns[0], CASE)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,7 @@ class Sources:
     min_count: int
     model: str
     jobs: int
+    scheduler: str | None
 
 
 def nltk_corpora() -> Path:
@@ -78,6 +80,7 @@ def build_knowledge(
     from_scratch: bool = False,
     model: PathLike | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Write a knowledge folder and return its manifest. The arguments are those of `kg build`."""
 
@@ -103,6 +106,7 @@ def build_knowledge(
         min_count=min_count,
         model=os.fspath(model or pipelines.DEFAULT_PIPELINES[language]),
         jobs=jobs or cores(),
+        scheduler=scheduler,
     )
     _check(sources)
     check_target(Path(folder))
@@ -255,11 +259,19 @@ def _count(knowledge: Knowledge, sources: Sources) -> Counts:
         if name in ("country", "country_adjective")
         for word in lexicon.words
     )
-    counts = count_corpus(sources.language, countries, sources.corpora, sources.model, sources.jobs)
+    count = partial(
+        count_corpus,
+        sources.language,
+        countries,
+        model=sources.model,
+        jobs=sources.jobs,
+        scheduler=sources.scheduler,
+    )
+    counts = count(sources.corpora)
     if not counts.nouns:
         raise InputError(f"{sources.corpora[0]}: no nouns found in the corpus")
-    if paths := sources.political_corpora:
-        political = count_corpus(sources.language, countries, paths, sources.model, sources.jobs)
+    if sources.political_corpora:
+        political = count(sources.political_corpora)
         knowledge.lexicons["political"] = keywords.political_nouns(political, counts)
         counts.add(political)
     return counts

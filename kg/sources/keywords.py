@@ -46,7 +46,7 @@ def roles(counts: Counts, categories: dict[str, str]) -> Lexicon:
         if (categories.get(noun), categories.get(owner)) == ("person", "group"):
             uses[noun] += count
     return Lexicon(
-        f"corpus counts: persons with a group as their genitive in {MIN_ROLE_SHARE:.0%} of their uses",
+        f"corpus counts: persons with a group as genitive in {MIN_ROLE_SHARE:.0%} of their uses",
         frozenset(
             noun
             for noun, count in uses.items()

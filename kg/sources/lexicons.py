@@ -11,7 +11,7 @@ from pathlib import Path
 from kg.errors import InputError
 from kg.files import read_text
 from kg.knowledge import Category, Lexicon, Relation, read_word_list
-from kg.lemmas import folded, lemma_key, whole_lemma
+from kg.lemmas import common_compounds, folded, lemma_key, whole_lemma
 from kg.sources import wordnet as wn
 from kg.sources.wordnet import WordNet
 
@@ -211,14 +211,13 @@ def german_lexicons(net: WordNet, german: Translations) -> dict[str, Lexicon]:
     )
     lexicons = {}
     for name, (definition, offsets) in classes.items():
-        lexicons[name] = Lexicon(
-            f"{WIKTIONARY}: {definition}", _lemmas("de", german.words(offsets))
-        )
+        words = _lemmas("de", german.words(offsets))
+        lexicons[name] = Lexicon(f"{WIKTIONARY}: {definition}", words | common_compounds(words))
     countries, adjectives = _countries(net)
     for name, definition, table, offsets in (
         ("country", "instances of country", german.nouns, countries),
         ("country_adjective", "their adjectives", german.adjectives, adjectives),
     ):
-        words = {word for word, senses in table.items() if offsets.intersection(senses)}
-        lexicons[name] = Lexicon(f"{WIKTIONARY}: {definition}", frozenset(words))
+        words = frozenset(word for word, senses in table.items() if offsets.intersection(senses))
+        lexicons[name] = Lexicon(f"{WIKTIONARY}: {definition}", words)
     return lexicons

@@ -16,6 +16,8 @@ from kg.sources.tagging import Chunk, TaggedLine, chunks, tagged
 from kg.workers import mapped
 
 T = TypeVar("T")
+# About 6 GB. Beyond it the rarest pairs are forgotten, so that any corpus fits in memory.
+MAX_PAIRS = 20_000_000
 
 
 @dataclass
@@ -34,6 +36,12 @@ class Counts:
         for name, counter in vars(other).items():
             if name != "tokens":
                 getattr(self, name).update(counter)
+        for pairs in (self.triples, self.genitives):
+            least = 2
+            while len(pairs) > (MAX_PAIRS if least == 2 else MAX_PAIRS // 2):
+                for key in [key for key, count in pairs.items() if count < least]:
+                    del pairs[key]
+                least += 1
 
 
 @dataclass(frozen=True)
@@ -157,17 +165,22 @@ def count_lines(language: str, countries: frozenset[str], lines: Iterable[Tagged
 
 
 def over_corpus(
-    function: Callable[[Iterable[TaggedLine]], T], paths: Sequence[Path], model: str, jobs: int
+    function: Callable[[Iterable[TaggedLine]], T],
+    paths: Sequence[Path],
+    model: str,
+    jobs: int,
+    scheduler: str | None = None,
 ) -> Iterator[T]:
     """Apply `function` to each tagged chunk of the files, on `jobs` cores."""
     total = 0
     for path in paths:
         with reading(path):
             total += path.stat().st_size
-    pipelines.locate(model)  # fetched here, so that the workers find it
+    if not scheduler:
+        pipelines.locate(model)  # fetched here, so that the workers find it
     work = (chunk for path in paths for chunk in chunks(path))
     with progress("Counting", total) as advance:
-        for size, result in mapped(partial(_on_chunk, function, model), work, jobs):
+        for size, result in mapped(partial(_on_chunk, function, model), work, jobs, scheduler):
             advance(size)
             yield result
 
@@ -179,9 +192,16 @@ def _on_chunk(
 
 
 def count_corpus(
-    language: str, countries: frozenset[str], paths: Sequence[Path], model: str, jobs: int
+    language: str,
+    countries: frozenset[str],
+    paths: Sequence[Path],
+    model: str,
+    jobs: int,
+    scheduler: str | None,
 ) -> Counts:
     total = Counts()
-    for counts in over_corpus(partial(count_lines, language, countries), paths, model, jobs):
+    for counts in over_corpus(
+        partial(count_lines, language, countries), paths, model, jobs, scheduler
+    ):
         total.add(counts)
     return total

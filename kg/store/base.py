@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from cypher import guard, tokens
 from kg.errors import QueryError, StoreError
-from kg.store.schema import FORMAT
+from kg.store.schema import EDGES, FORMAT, NODES
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -79,6 +79,7 @@ class Transaction(ABC):
 class Store(ABC):
     engine: str
     location: str
+    is_server: bool
     # How many rows one transaction should take in a bulk load.
     bulk_rows: int
 
@@ -112,8 +113,34 @@ class Store(ABC):
 
     def next_batch(self) -> int:
         """A batch number that no other writer has."""
-        query = "MATCH (s:Store) SET s.last_batch = s.last_batch + 1 RETURN s.last_batch AS batch"
+        query = (
+            "MATCH (s:Store {id: 'bridgegraph'}) SET s.last_batch = s.last_batch + 1 "
+            "RETURN s.last_batch AS batch"
+        )
         return int(self.write(lambda tx: tx.run(query)).rows[0]["batch"])
+
+    def in_steps(self, selection: str, action: str, parameters: Parameters | None = None) -> None:
+        """Apply an action to each `x` of a selection, which it must take out of that selection."""
+        query = f"{selection} WITH x LIMIT {self.bulk_rows:d} {action} RETURN count(*) AS done"
+        while self.write(lambda tx: tx.run(query, parameters)).rows[0]["done"]:
+            pass
+
+    def is_unfinished(self) -> bool:
+        """Whether this is the target of a copy that has not come to its end."""
+        return bool(self.read("MATCH (s:Store {id: 'copying'}) RETURN s.id").rows)
+
+    @abstractmethod
+    def _contents(self) -> dict[str, set[str]]:
+        """The labels and edge types in the database, each with its properties."""
+
+    def beyond_schema(self) -> list[str]:
+        """The labels, edge types and properties that users have added."""
+        ours = NODES | {name: edge.properties for name, edge in EDGES.items()}
+        found = self._contents()
+        return sorted(
+            [name for name in found if name not in ours]
+            + [f"{name}.{p}" for name in found if name in ours for p in found[name] - {*ours[name]}]
+        )
 
     def _has_format(self) -> bool:
         """Whether the store is set up. One from a later version is refused, untouched."""

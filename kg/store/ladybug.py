@@ -87,6 +87,7 @@ class LadybugTransaction(Transaction):
 
 class LadybugStore(Store):
     engine = "ladybug"
+    is_server = False
     bulk_rows = 2_000_000
     _shared: ClassVar[dict[Path, "LadybugStore"]] = {}
     _sharing: ClassVar = threading.RLock()
@@ -209,6 +210,16 @@ class LadybugStore(Store):
             if seconds:
                 tx.connection.set_query_timeout(int(seconds * 1000))
             return tx._run(query, parameters, limit)
+
+    def _contents(self) -> dict[str, set[str]]:
+        with self._turn, self._transaction() as tx:
+            names = [row["name"] for row in tx.run("CALL show_tables() RETURN name")]
+            return {
+                name: {row["name"] for row in tx.run(f"CALL table_info('{name}') RETURN name")}
+                if name in schema.NODES or name in schema.EDGES
+                else set()
+                for name in names
+            }
 
     def _disconnect(self) -> None:
         database, self._database = self._database, None

@@ -83,6 +83,7 @@ class _RolledBack(Exception):  # noqa: N818
 
 class Neo4jStore(Store):
     engine = "neo4j"
+    is_server = True
     bulk_rows = 25_000
 
     def __init__(self, uri: str) -> None:
@@ -178,6 +179,16 @@ class Neo4jStore(Store):
 
         with self._session() as session:
             return session.execute_read(attempt)
+
+    def _contents(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for query in (
+            "MATCH (x) UNWIND labels(x) AS name RETURN DISTINCT name, keys(x) AS properties",
+            "MATCH ()-[x]->() RETURN DISTINCT type(x) AS name, keys(x) AS properties",
+        ):
+            for row in self.read(query):
+                found.setdefault(row["name"], set()).update(row["properties"])
+        return found
 
     def close(self) -> None:
         self._driver.close()

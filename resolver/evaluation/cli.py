@@ -90,6 +90,12 @@ def evaluate(
     type=click.IntRange(2),
     help="Parts for cross-validation by document. [default: 10 for the SVMs, 5 for hybrid]",
 )
+@click.option(
+    "--dev",
+    multiple=True,
+    metavar="GOLD",
+    help="For hybrid: set confidence and threshold on this corpus, not by cross-validation.",
+)
 @format_option("table", "json")
 @resolver_options
 @input_options

@@ -52,7 +52,7 @@ def task(gold: Gold, setting: str) -> Record:
 
 
 def read_predictions(path: Path) -> dict[str, Resolution]:
-    """JSON Lines, as `resolve --format jsonl` writes them. Only ids, texts and offsets are needed."""
+    """JSON Lines, as `resolve --format jsonl` writes them. Ids, texts and offsets suffice."""
     found = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():

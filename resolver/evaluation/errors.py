@@ -30,7 +30,7 @@ def _words(gold: Gold, mentions: list[Extent]) -> list[str]:
 def list_errors(
     scored: Scored, text: str, outcome: Outcome | None = None, listed: frozenset[int] = frozenset()
 ) -> Iterator[dict[str, Any]]:
-    """`text` is the system's; `listed` are the markables on the paper's list of possible anaphors."""
+    """`text` is the system's; `listed` are the markables on the paper's initial list."""
     gold, id_ = scored.gold, scored.gold.document.id
     for verdict in (verdict for verdict in scored.verdicts if not verdict.right):
         link = verdict.link

@@ -1,4 +1,4 @@
-"""Intervals and significance. Links within a document are not independent, so documents are drawn."""
+"""Intervals and significance. A document's links are not independent, so documents are drawn."""
 
 from collections import Counter
 from collections.abc import Sequence

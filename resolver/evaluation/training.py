@@ -27,6 +27,7 @@ def train(
     system: str = "rules",
     setting: str = "raw",
     folds: int | None = None,
+    dev: Paths = (),
     input_format: str | None = None,
     ontonotes: PathLike | None = None,
     **options: Any,
@@ -34,13 +35,18 @@ def train(
     """Write weights for `Resolver(weights=...)`, and return what was measured on the way.
 
     `options` are those of `Resolver`. `folds` is the number of parts for cross-validation.
+    `dev` is a second corpus, on which the hybrid system's confidence and threshold are set.
     """
     target = Path(output)
     if system not in (*RULE_SYSTEMS, *SVMS, "hybrid") or setting == "anaphors":
         raise InputError(f"--system {system} cannot be trained with --setting {setting}.")
     if target.is_dir() or not target.resolve().parent.is_dir():
         raise InputError(f"{target}: cannot write a file here")
-    corpus = read_gold(as_list(gold), make_reader(input_format, False, ontonotes))
+    if dev and system != "hybrid":
+        raise InputError("Only --system hybrid takes --dev.")
+    reader = make_reader(input_format, False, ontonotes)
+    corpus = read_gold(as_list(gold), reader)
+    held_out = read_gold(as_list(dev), reader) if dev else []
     if str(target.resolve()) in {document.document.source for document in corpus}:
         raise InputError(f"{target}: this is an input too; write the weights elsewhere")
     if folds and not 2 <= folds <= len(corpus):
@@ -51,7 +57,7 @@ def train(
         if system == "hybrid":
             from resolver.evaluation.hybrid_training import train_hybrid
 
-            return train_hybrid(resolver, corpus, setting, folds, target)
+            return train_hybrid(resolver, corpus, held_out, setting, folds, target)
         if system in SVMS:
             from resolver.evaluation.svm_training import train_svm
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from kg.errors import InputError
 from kg.files import writing
 from kg.tables import console
-from resolver.formats import webanno_writer
+from resolver.formats import html, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
 from resolver.formats.record import Record
 from resolver.formats.table import link_table
@@ -51,6 +51,9 @@ def file_name(id_: str) -> str:
 
 
 def write_to(stream: TextIO, results: Results, output_format: str) -> None:
+    if output_format == "html":
+        stream.writelines(html.page([outcome.resolution().to_dict() for _, outcome in results]))
+        return
     conllu = ConlluWriter()
     for number, (record, outcome) in enumerate(results):
         if output_format == "table":

@@ -47,8 +47,7 @@ def make_system(
 
         return Hybrid(chosen, weights, encoder, min_confidence)
     if name in SVMS:
-        from resolver.systems.svm import Svm, read_linear
+        from resolver.systems.svm import Svm
 
-        models = read_linear(weights or WEIGHTS / f"{name}.json.xz", name)
-        return Svm(name, chosen, models, min_confidence)
+        return Svm(name, chosen, weights or WEIGHTS / f"{name}.json.xz", min_confidence)
     return RuleSystem(name, chosen, min_confidence)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from decimal import Decimal
 from typing import Any
@@ -39,14 +39,14 @@ class RuleSystem:
         """Find a user's faulty rule before any time goes into parsing."""
         for rule in (rule for rules in self.rules.values() for rule in rules):
             if not rule.is_bundled:
-                _run(store.read, rule, NO_BATCH)
+                run_rule(store.read, rule, NO_BATCH)
 
     def propose(self, tx: Transaction, batch: Batch) -> list[list[Proposal]]:
         """For each document, each rule's pick for each anaphor, in order of priority."""
         proposals: list[list[Proposal]] = [[] for _ in batch.analyses]
         given = [analysis.given_anaphors() for analysis in batch.analyses]
         for rule in self.rules[batch.language]:
-            rows = _run(tx.run, rule, batch.number)
+            rows = run_rule(tx.run, rule, batch.number)
             for index, proposal in picks(rule, rows, batch.places):
                 if (anaphors := given[index]) is None or proposal.anaphor in anaphors:
                     proposals[index].append(proposal)
@@ -65,9 +65,9 @@ def settle(proposals: Sequence[Proposal], min_confidence: float | None) -> list[
     return [first[anaphor] for anaphor in sorted(first)]
 
 
-def _run(run: Any, rule: Rule, batch: int) -> Table:
+def run_rule(run: Callable[[str, Mapping[str, Any]], Table], rule: Rule, batch: int) -> Table:
     try:
-        table: Table = run(rule.text, rule.parameters | {"batch": batch})
+        table = run(rule.text, rule.parameters | {"batch": batch})
     except QueryError as error:
         raise RuleError(f"{rule.path}: {error}") from error
     if missing := [column for column in COLUMNS if column not in table.columns]:

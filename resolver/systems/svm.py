@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,11 +56,15 @@ class Svm(RuleSystem):
         self,
         name: str,
         rules: Mapping[str, Sequence[Rule]],
-        models: Mapping[str, Linear],
+        weights: Path,
         min_confidence: float | None = None,
     ) -> None:
         super().__init__(name, {"en": rules["en"]}, min_confidence)
-        self.models = models
+        self.weights = weights
+
+    @cached_property
+    def models(self) -> dict[str, Linear]:
+        return read_linear(self.weights, self.name)
 
     def identity(self, language: str) -> str:
         return super().identity(language) + json.dumps(vars(self.models[language]))

@@ -2,8 +2,8 @@
 // example: Wir mieteten ein Haus. Der Keller war feucht.
 // source: Pagel and Rösiger (2018), rule 1
 // relation: part
-// priority: 9
-// confidence: 0.5
+// priority: 5
+// confidence: 0.125
 // parameter: window = 2
 MATCH (a:Markable)
 WHERE a.batch = $batch
@@ -28,6 +28,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
+// The two heads are connected
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,

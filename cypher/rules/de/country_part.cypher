@@ -2,8 +2,8 @@
 // example: In Japan bebte die Erde. Die Westküste wurde geräumt.
 // source: Pagel and Rösiger (2018), rule 9
 // relation: part
-// priority: 9
-// confidence: 0.5
+// priority: 2
+// confidence: 0.394
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name

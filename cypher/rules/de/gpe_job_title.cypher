@@ -2,8 +2,8 @@
 // example: Italien stimmt zu. Der Finanzminister reist an.
 // source: Pagel and Rösiger (2018), rule 3
 // relation: associative
-// priority: 9
-// confidence: 0.5
+// priority: 3
+// confidence: 0.283
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name

@@ -3,8 +3,8 @@
 // example: Zehn Prozent der Wähler stimmten zu. Fünf Prozent enthielten sich.
 // source: Pagel and Rösiger (2018), rule 5
 // relation: set
-// priority: 9
-// confidence: 0.5
+// priority: 6
+// confidence: 0.167
 // systems: rules
 // parameter: window = 2
 MATCH (a:Markable)

@@ -3,7 +3,7 @@
 // source: Pagel and Rösiger (2018), rule 11
 // relation: associative
 // priority: 9
-// confidence: 0.5
+// confidence: 0.023
 // parameter: window = 4
 MATCH (a:Markable)
 WHERE a.batch = $batch
@@ -30,6 +30,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
+// The two heads are connected
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,

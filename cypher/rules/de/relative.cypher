@@ -2,7 +2,7 @@
 // example: Anna Berg wurde verhaftet. Die Tochter schwieg.
 // source: Pagel and Rösiger (2018), rule 2
 // relation: associative
-// priority: 9
+// priority: 1
 // confidence: 0.5
 // parameter: window = 2
 // parameter: min_ratio = 0.4
@@ -34,7 +34,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a person, a name but not of a place, or a personal pronoun but not "du"
   AND (c.entity = 'PERSON' OR (c.form = 'name' AND NOT c.entity IN ['LOC', 'GPE'])
-    OR c.lemma IN ['de:ich', 'de:wir', 'de:er', 'de:sie'])
+    OR (c.lemma IN ['de:ich', 'de:wir', 'de:er', 'de:sie'] AND c.role <> 'possessor'))
 // All score alike, so the nearest wins.
 RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score,
   'relative' AS lexicon

@@ -3,8 +3,8 @@
 // example: Das Dorf brannte. Die Bewohner flohen. Später kehrten Bewohner des Dorfes zurück.
 // source: Pagel and Rösiger (2018), rule 7
 // relation: associative
-// priority: 9
-// confidence: 0.5
+// priority: 8
+// confidence: 0.033
 // parameter: min_ratio = 0.4
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch

@@ -2,8 +2,8 @@
 // example: Die CDU hat getagt. Der Vorsitzende trat zurück.
 // source: Pagel and Rösiger (2018), rule 4
 // relation: associative
-// priority: 9
-// confidence: 0.5
+// priority: 4
+// confidence: 0.278
 // parameter: window = 4
 MATCH (a:Markable)
 WHERE a.batch = $batch

@@ -3,8 +3,8 @@
 // example: Die Gäste warteten draußen. Einige schliefen ein.
 // source: Pagel and Rösiger (2018), rule 6
 // relation: set
-// priority: 9
-// confidence: 0.5
+// priority: 12
+// confidence: 0.042
 // systems: rules
 // parameter: window = 2
 MATCH (a:Markable)

@@ -3,8 +3,8 @@
 // example: Gestern begann eine Konferenz. Die Teilnehmer stritten.
 // source: Pagel and Rösiger (2018), rule 8
 // relation: associative
-// priority: 9
-// confidence: 0.5
+// priority: 10
+// confidence: 0.009
 // parameter: window = 3
 // parameter: min_ratio = 0.4
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)
@@ -35,6 +35,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, h, c
+// The two heads are connected
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,

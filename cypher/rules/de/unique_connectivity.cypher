@@ -3,10 +3,10 @@
 // example: Wir lasen ein Buch. Wir kannten den Autor.
 // source: Pagel and Rösiger (2018), rule 12
 // relation: associative
-// priority: 9
-// confidence: 0.5
+// priority: 6
+// confidence: 0.042
 // parameter: window = 4
-// parameter: min_connectivity = 5.0
+// parameter: min_connectivity = 3.4
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
@@ -33,6 +33,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
+// The two heads are connected
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
   // The two are strongly connected

@@ -1,9 +1,11 @@
-// captures: "Other" with a new head, linked to the phrase just before it, which is of that
-//   kind.
+// captures: "Other" with a new head, linked to the nearest phrase in its sentence, which is of
+//   that kind.
 // example: They sell apples and other fruit.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
-// parameter: max_words = 3
+// priority: 5
+// confidence: 0.332
+// parameter: window = 0
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // It is a common noun phrase
@@ -20,8 +22,8 @@ MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
-  // The antecedent ends just before it
-  AND c.last_word >= a.first_word - $max_words
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a noun
   AND c.form IN ['common', 'name']
 // All score alike, so the nearest wins.

@@ -2,6 +2,8 @@
 // example: We rented a house. The roof leaked.
 // source: Hou, Markert and Strube (2014), rule 1, narrowed on GUMBridge
 // relation: part
+// priority: 9
+// confidence: 0.25
 // parameter: window = 2
 MATCH (a:Markable)
 WHERE a.batch = $batch
@@ -33,6 +35,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
+// The two heads are connected
 MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,

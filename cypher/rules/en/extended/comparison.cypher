@@ -3,7 +3,9 @@
 // example: One study found no effect. Another study did.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
-// parameter: window = 6
+// priority: 6
+// confidence: 0.32
+// parameter: window = 8
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // It is a common noun phrase

@@ -3,6 +3,8 @@
 // example: Peru voted on Sunday. Peru is divided. The army stayed calm.
 // source: Pagel and Rösiger (2018), rule 9, for English
 // relation: part
+// priority: 3
+// confidence: 0.379
 // parameter: window = 4
 // parameter: min_mentions = 2
 MATCH (a:Markable)

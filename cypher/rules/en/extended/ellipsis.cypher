@@ -1,8 +1,10 @@
 // captures: "Others" or "another" without a noun, linked to the "some" or "one" that it
-//   contrasts with.
+//   contrasts with, or else to the nearest plural.
 // example: Some guests stayed. We drove the others home.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
+// priority: 2
+// confidence: 0.465
 // parameter: window = 1
 MATCH (a:Markable)
 WHERE a.batch = $batch
@@ -19,9 +21,10 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.end_char <= a.start_char
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-  // The antecedent is a part of some set
-  AND (c.lemma IN ['en:some', 'en:one']
-    OR any(word IN c.modifiers WHERE word IN
-    ['en:some', 'en:one', 'en:many', 'en:most']))
-// All score alike, so the nearest wins.
-RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score
+WITH a, c, (c.lemma IN ['en:some', 'en:one']
+  OR any(word IN c.modifiers WHERE word IN
+    ['en:some', 'en:one', 'en:many', 'en:most'])) AS is_part
+WHERE c.person = 3
+  // The antecedent is a part of some set, or a plural
+  AND (is_part OR c.number = 'plural')
+RETURN a.id AS anaphor, c.id AS antecedent, CASE WHEN is_part THEN 2.0 ELSE 1.0 END AS score

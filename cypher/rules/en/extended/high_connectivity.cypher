@@ -3,8 +3,10 @@
 // example: We read a book. We had met the author.
 // source: Pagel and Rösiger (2018), rule 10, for English
 // relation: associative
+// priority: 13
+// confidence: 0.208
 // parameter: window = 2
-// parameter: min_connectivity = 5.0
+// parameter: min_connectivity = 3.0
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // It is a common noun phrase
@@ -29,7 +31,7 @@ WHERE a.batch = $batch
   // It is not left to subject_argument
   AND NOT (a.role = 'subject' AND coalesce(h.ratio, 0.0) > 0.5)
   // It is not a time
-  AND NOT a.entity IN ['DATE', 'TIME']
+  AND NOT a.entity IN ['DATE', 'TIME'] AND coalesce(h.category, '') <> 'time'
 WITH a
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
@@ -39,8 +41,11 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a noun
   AND c.form IN ['common', 'name']
+  // The antecedent does not just modify a noun
+  AND c.role <> 'modifier'
 WITH a, c
-MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
+// The two heads are connected
+MATCH (x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

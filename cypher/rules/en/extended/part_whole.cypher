@@ -2,7 +2,9 @@
 // example: She bought a bicycle. The pedals were loose.
 // source: bridgegraph, chosen on GUMBridge; WordNet's part, member and substance relations
 // relation: part
-// parameter: window = 2
+// priority: 4
+// confidence: 0.339
+// parameter: window = 3
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // It is a common noun phrase
@@ -30,6 +32,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is a common noun
   AND c.form = 'common'
 WITH a, c
+// WordNet relates the two heads
 MATCH (x:Lemma)-[e:RELATED]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
   // WordNet has it as a part of the antecedent

@@ -2,6 +2,8 @@
 // example: Ann Lee was arrested. The husband refused to comment.
 // source: Hou, Markert and Strube (2014), rule 2, narrowed on GUMBridge
 // relation: associative
+// priority: 1
+// confidence: 0.5
 // parameter: window = 2
 // parameter: min_ratio = 0.5
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)

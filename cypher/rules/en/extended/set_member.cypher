@@ -2,6 +2,8 @@
 // example: The guests waited outside. Some fell asleep.
 // source: Hou, Markert and Strube (2014), rule 6, narrowed on GUMBridge
 // relation: set
+// priority: 15
+// confidence: 0.185
 // parameter: window = 2
 MATCH (a:Markable)
 WHERE a.batch = $batch

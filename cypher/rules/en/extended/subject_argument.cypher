@@ -3,6 +3,8 @@
 // example: We held a conference. Participants praised it.
 // source: Hou, Markert and Strube (2014), rule 8, narrowed on GUMBridge
 // relation: associative
+// priority: 12
+// confidence: 0.231
 // parameter: window = 2
 // parameter: min_ratio = 0.5
 // parameter: min_connectivity = 2.0
@@ -45,7 +47,8 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, h, c
-MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
+// The two heads are connected
+MATCH (x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE x.id = a.lemma AND y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

@@ -1,0 +1,35 @@
+// captures: A part of a building, linked to the phrase that is most strongly connected to it.
+// example: Wir mieteten ein Haus. Der Keller war feucht.
+// source: Pagel and Rösiger (2018), rule 1, narrowed on DIRNDL
+// relation: part
+// priority: 7
+// confidence: 0.125
+// parameter: window = 2
+MATCH (a:Markable)
+WHERE a.batch = $batch
+  // Candidate: it is neither a pronoun nor a name
+  AND a.form = 'common'
+  // Candidate: it is definite
+  AND a.determiner IN ['definite', 'demonstrative', 'possessive']
+  // Candidate: its head is new
+  AND NOT a.repeated
+  // Candidate: it contains no other noun phrase
+  AND NOT a.embeds
+  // Its head is a building part
+  AND EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'de:building_part'})
+    WHERE w.id IN [a.term, a.lemma] }
+  // No common or proper noun modifies it
+  AND NOT a.has_noun
+WITH a
+MATCH (c:Markable)
+WHERE c.batch = $batch AND c.doc = a.doc
+  // The antecedent precedes it
+  AND c.end_char <= a.start_char
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
+WITH a, c
+// The two heads are connected
+MATCH (x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+WHERE x.id = a.lemma AND y.id = c.lemma
+RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
+  'building_part' AS lexicon, e.score AS connectivity, e.count AS pattern_count

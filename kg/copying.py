@@ -1,0 +1,72 @@
+"""Copy a whole store into another, of either engine."""
+
+from collections.abc import Iterable
+from operator import methodcaller
+
+from kg.errors import StoreError
+from kg.progress import progress
+from kg.store import Row, Store, schema
+from kg.store.paging import edge_pages, node_pages
+
+_LABELS = [label for label in schema.NODES if label != "Store"]
+# Present in the target while a copy is under way, so that a broken one is never taken for whole.
+UNFINISHED = "MATCH (s:Store {id: 'copying'})"
+
+
+def _count(store: Store, pattern: str) -> int:
+    return int(store.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
+
+
+def _sizes(store: Store) -> dict[str, int]:
+    nodes = {label: _count(store, f"(:{label})") for label in _LABELS}
+    return nodes | {name: _count(store, f"()-[:{name}]->()") for name in schema.EDGES}
+
+
+def copy(source: Store, target: Store) -> dict[str, int]:
+    """The target must hold no documents; its knowledge is replaced. Returns what was copied."""
+    if source.location == target.location:
+        raise StoreError(f"{source.location}: cannot copy a store onto itself")
+    if source.is_unfinished():
+        raise StoreError(f"{source.location}: this is itself an unfinished copy")
+    if not target.is_unfinished():
+        own = target.read("MATCH (k:Knowledge) WHERE k.origin <> 'bundled' RETURN k.id")
+        if _count(target, "(:Document)") or own.rows:
+            raise StoreError(
+                f"{target.location}: holds documents or knowledge; copy to a new store"
+            )
+    if extra := source.beyond_schema():
+        raise StoreError(
+            f"{source.location}: holds {', '.join(extra)}, which bridgegraph did not make and a "
+            "copy would lose. Use the engine's own backup."
+        )
+    sizes = _sizes(source)
+    target.write(lambda tx: tx.ensure_nodes("Store", [{"id": "copying"}]))
+    if source.is_unfinished():  # two addresses of one server
+        target.write(lambda tx: tx.run(f"{UNFINISHED} DELETE s"))
+        raise StoreError(f"{source.location}: cannot copy a store onto itself")
+    for name in schema.EDGES:
+        target.in_steps(f"MATCH ()-[x:{name}]->()", "DELETE x")
+    for label in _LABELS:
+        target.in_steps(f"MATCH (x:{label})", "DETACH DELETE x")
+
+    with progress("Copying", sum(sizes.values())) as advance:
+
+        def transfer(method: str, name: str, pages: Iterable[list[Row]]) -> None:
+            for rows in pages:
+                for start in range(0, len(rows), target.bulk_rows):
+                    target.write(methodcaller(method, name, rows[start : start + target.bulk_rows]))
+                advance(len(rows))
+
+        for label in _LABELS:
+            transfer("add_nodes", label, node_pages(source, label))
+        for name in schema.EDGES:
+            transfer("add_edges", name, edge_pages(source, name))
+    if not sizes == _sizes(source) == _sizes(target):
+        raise StoreError(f"{source.location}: it changed while it was copied. Copy it again.")
+    last = source.read("MATCH (s:Store {id: 'bridgegraph'}) RETURN s.last_batch AS last").rows[0]
+    finish = (
+        f"{UNFINISHED} DELETE s",
+        "MATCH (s:Store {id: 'bridgegraph'}) SET s.last_batch = $last",
+    )
+    target.write(lambda tx: [tx.run(query, last) for query in finish])
+    return sizes

@@ -1,0 +1,59 @@
+"""Resolve on a Dask cluster: its workers parse, and write to one Neo4j."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from kg.errors import BridgegraphError
+from kg.store import open_store
+from kg.workers import mapped
+from resolver.analysis import Analyser
+from resolver.document import Document
+from resolver.formats.record import Record
+from resolver.pipeline import OnError, Pipeline, groups, size
+from resolver.results import Outcome
+from resolver.systems.rules import RuleSystem
+
+TASK_CHARACTERS = 150_000
+
+
+@dataclass(frozen=True)
+class _Task:
+    """All that a worker needs but the store's password, which it takes from its own environment."""
+
+    db: str
+    system: RuleSystem
+    analyser: Analyser
+    switches: tuple[bool, bool, bool]
+
+    def __call__(
+        self, documents: list[Document]
+    ) -> tuple[dict[int, Outcome], list[BridgegraphError]]:
+        """Safe to repeat, as a document that comes again from the same file replaces itself."""
+        records, errors = [Record(document) for document in documents], list[BridgegraphError]()
+        places = {id(record): at for at, record in enumerate(records)}
+        with open_store(self.db) as store:
+            pipeline = Pipeline(store, self.system, self.analyser, *self.switches)
+            outcomes = {
+                places[id(r)]: outcome for r, outcome in pipeline.run(records, errors.append)
+            }
+        return outcomes, errors
+
+
+def on_cluster(
+    pipeline: Pipeline, scheduler: str, records: Iterable[Record], on_error: OnError
+) -> Iterator[tuple[Record, Outcome]]:
+    switches = pipeline.keep, pipeline.replace, pipeline.resume
+    task = _Task(pipeline.store.location, pipeline.system, pipeline.analyser, switches)
+    sent: deque[list[Record]] = deque()
+
+    def work() -> Iterator[list[Document]]:
+        for group in groups(pipeline.distinct(records, on_error), size, TASK_CHARACTERS):
+            sent.append(group)
+            yield [record.document for record in group]
+
+    for outcomes, errors in mapped(task, work(), 1, scheduler):
+        group = sent.popleft()
+        for error in errors:
+            on_error(error)
+        yield from ((group[at], outcome) for at, outcome in outcomes.items())

@@ -1,0 +1,1 @@
+"""Cypher proposes candidates, and a learned judge decides among them."""

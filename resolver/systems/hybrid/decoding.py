@@ -1,0 +1,95 @@
+"""From the network's scores to each markable's likeliest antecedent."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from resolver.systems.hybrid.network import Scores
+
+MIN_ANAPHORICITY = 0.02  # below this, no threshold would make a link
+
+
+class Beliefs(NamedTuple):
+    """Probabilities, averaged over the members of an ensemble. Shaped like `Scores`."""
+
+    elsewhere: np.ndarray
+    bridging: np.ndarray
+    coreference: np.ndarray
+    relations: np.ndarray
+
+
+class Option(NamedTuple):
+    antecedent: int  # the likeliest mention of an entity
+    probability: float  # summed over the entity's mentions
+    relation: int
+
+
+class Judgement(NamedTuple):
+    anaphor: int
+    anaphoricity: float  # that it bridges to anything
+    options: list[Option]  # the likeliest first
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def believe(members: Sequence[Scores], candidates: np.ndarray) -> Beliefs:
+    padding, width = np.where(candidates < 0, -1e4, 0), candidates.shape[1]
+    fates = np.mean(
+        [
+            _softmax(
+                np.hstack(
+                    [0 * s.elsewhere, s.elsewhere, s.bridging + padding, s.coreference + padding]
+                )
+            )
+            for s in members
+        ],
+        axis=0,
+    )
+    relations = np.mean([s.relations for s in members], axis=0).argmax(axis=-1)
+    return Beliefs(fates[:, 1], fates[:, 2 : 2 + width], fates[:, 2 + width :], relations)
+
+
+class Decoder:
+    """Takes a document's markables in order, and groups them into entities as it goes."""
+
+    def __init__(self, given: frozenset[int] | None = None, proposed: Collection[int] = ()) -> None:
+        self.given = given  # the anaphors, where they are known
+        self.proposed = proposed  # those of the rules
+        self.entities: list[int] = []  # for each markable, the first of its entity
+        self.judgements: list[Judgement] = []
+
+    def add(self, beliefs: Beliefs, candidates: np.ndarray) -> None:
+        anaphoricity = beliefs.elsewhere + beliefs.bridging.sum(axis=1)
+        for row, others in enumerate(candidates.tolist()):
+            position = len(self.entities)
+            entity = position
+            if beliefs.coreference[row].sum() > 0.5:
+                column, _ = self._by_entity(others, beliefs.coreference[row])[0]
+                entity = self.entities[others[column]]
+            self.entities.append(entity)
+            possible = anaphoricity[row] > MIN_ANAPHORICITY or position in self.proposed
+            wanted = possible if self.given is None else position in self.given
+            if wanted and others[0] >= 0:
+                options = [
+                    Option(others[column], total, int(beliefs.relations[row, column]))
+                    for column, total in self._by_entity(others, beliefs.bridging[row])
+                ]
+                self.judgements.append(Judgement(position, float(anaphoricity[row]), options))
+
+    def _by_entity(self, others: list[int], shares: np.ndarray) -> list[tuple[int, float]]:
+        """For each entity, the column of its likeliest mention and the sum over all of them."""
+        values = shares.tolist()
+        columns = defaultdict(list)
+        for column, other in enumerate(others):
+            if other >= 0:
+                columns[self.entities[other]].append(column)
+        found = [
+            (max(own, key=values.__getitem__), sum(values[c] for c in own))
+            for own in columns.values()
+        ]
+        return sorted(found, key=lambda item: -item[1])

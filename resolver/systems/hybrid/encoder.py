@@ -1,0 +1,212 @@
+"""Encode the markables of a document with a pretrained transformer, in windows."""
+
+import hashlib
+import json
+import logging
+import tempfile
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from kg.errors import ModelError
+from kg.files import replacing
+from kg.paths import cache_dir
+from kg.workers import cores
+from resolver.document import Analysis
+from resolver.spacing import running_text
+
+log = logging.getLogger("bridgegraph")
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+GRAPH_VERSION = 1
+WINDOW, CONTEXT = 510, 130  # subwords in a window, and how many of them repeat the one before
+
+
+@dataclass(frozen=True)
+class Window:
+    first: int  # the markables that this window is responsible for
+    stop: int
+    vectors: np.ndarray  # theirs: the head in each layer, and the span's mean in the last
+    attention: np.ndarray  # seen x seen x attention heads
+    seen: np.ndarray  # for each markable of the document, its row in `attention`, or -1
+
+    def attention_to(self, candidates: np.ndarray) -> np.ndarray:
+        """From each markable to its candidates and back, on a log scale; 0 where out of sight."""
+        own = self.seen[self.first : self.stop, None]
+        others = np.where(candidates >= 0, self.seen[candidates], -1)
+        both = np.concatenate([self.attention[own, others], self.attention[others, own]], axis=2)
+        return np.log1p(1000 * both) * ((others >= 0) & (own >= 0))[..., None]
+
+
+def encoder_folder(name: str) -> Path:
+    """A folder with the encoder's files: the one named, or Hugging Face's, fetched once."""
+    if Path(name).is_dir():
+        if missing := [file for file in FILES if not Path(name, file).is_file()]:
+            raise ModelError(f"{name}: an encoder's folder needs {missing[0]}")
+        return Path(name)
+    import huggingface_hub as hub
+
+    try:
+        paths = [hub.try_to_load_from_cache(name, file) for file in FILES]
+        if not all(isinstance(path, str) for path in paths):
+            size = hub.get_hf_file_metadata(hub.hf_hub_url(name, FILES[-1])).size or 0
+            log.warning("Downloading %s (%.0f MB) from Hugging Face, once", name, size / 1e6)
+            paths = [hub.hf_hub_download(name, file) for file in FILES]
+    except Exception as error:  # the hub's errors and its HTTP client's share no base class
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise ModelError(
+            f"Could not download the encoder {name}: {cause}. With a copy, use --encoder FOLDER."
+        ) from error
+    return Path(str(paths[0])).parent
+
+
+class Encoder:
+    def __init__(
+        self,
+        name: str,
+        state_layers: Sequence[int],
+        attention_layers: Sequence[int],
+        spreads: dict[str, np.ndarray] | None = None,
+    ) -> None:
+        from tokenizers import Tokenizer
+
+        self.folder = encoder_folder(name)
+        self.layers = list(state_layers), list(attention_layers)
+        self.spreads = spreads or {}
+        try:
+            self.config = json.loads((self.folder / FILES[0]).read_text("utf-8"))
+            self.tokenizer = Tokenizer.from_file(str(self.folder / FILES[1]))
+        except Exception as error:  # the tokenizer raises plain exceptions
+            raise ModelError(f"{self.folder}: cannot read this encoder ({error})") from error
+        if self.config.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
+            raise ModelError(f"{name}: the encoder must be a BERT, a RoBERTa or an XLM-R")
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # "<s>" in a text is text
+
+    @property
+    def signature(self) -> str:
+        """Enough to tell that a folder holds another encoder than the judge was trained on."""
+        return "/".join(
+            str(self.config[key]) for key in ("model_type", "vocab_size", "hidden_size")
+        )
+
+    def _open(self, path: Path) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = cores()
+        # Threads that spin between windows would take the cores from the parser and the judge.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+    def _write(self, spreads: dict[str, np.ndarray] | None, target: Path) -> None:
+        from resolver.systems.hybrid.onnx_graph import write_graph
+
+        weights = self.folder / FILES[2]
+        try:
+            write_graph(weights, self.config, *self.layers, spreads, target)
+        except OSError:
+            raise
+        except Exception as error:  # safetensors has an error class of its own
+            raise ModelError(
+                f"{weights}: damaged, or not the expected encoder ({error})"
+            ) from error
+
+    @cached_property
+    def identity(self) -> str:
+        weights = (self.folder / FILES[2]).resolve()
+        made_from = (GRAPH_VERSION, weights, weights.stat().st_mtime, self.layers)
+        digest = hashlib.sha256(repr(made_from).encode())
+        for name in sorted(self.spreads):
+            digest.update(self.spreads[name].tobytes())
+        return digest.hexdigest()[:24]
+
+    @cached_property
+    def session(self) -> Any:
+        path = cache_dir("encoders") / f"{self.identity}.onnx"
+        with FileLock(f"{path}.lock"):
+            if not path.exists():
+                log.warning("Preparing the encoder for this machine, once")
+                with replacing(path) as scratch:
+                    self._write(self.spreads, scratch)
+        try:
+            return self._open(path)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise ModelError(f"{path}: damaged; delete it and it will be made again") from error
+
+    def calibrate(self, text: str) -> None:
+        """Measure, on a text, how large the inputs of each quantised product tend to be."""
+        ids = self.tokenizer.encode(text, add_special_tokens=False).ids[:WINDOW]
+        with tempfile.TemporaryDirectory() as folder:
+            self._write(None, Path(folder, "float.onnx"))
+            session = self._open(Path(folder, "float.onnx"))
+        names = [output.name for output in session.get_outputs()[2:]]
+        found = session.run(names, {"ids": self._framed(ids), "heads": np.zeros(1, np.int64)})
+        for name, values in zip(names, found, strict=True):
+            sizes = np.abs(values).max(axis=0)
+            self.spreads[name] = np.sqrt(np.maximum(sizes / np.median(sizes), 1)).astype(np.float16)
+
+    def _framed(self, ids: Sequence[int]) -> np.ndarray:
+        opening, closing = self.tokenizer.encode("").ids
+        return np.array([opening, *ids, closing], np.int64)
+
+    def run(self, ids: np.ndarray, heads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        states, attention = self.session.run(["states", "attention"], {"ids": ids, "heads": heads})
+        return states, attention
+
+    def windows(self, analysis: Analysis) -> Iterator[Window]:
+        """In order; together they are responsible for each markable once."""
+        document, markables = analysis.document, analysis.markables
+        if not markables:
+            return
+        text, starts = running_text(document)
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        ids, ends = encoding.ids or [0], [end for _, end in encoding.offsets]
+        # The subwords of each word, which run up to those of the next.
+        edges = np.minimum(np.searchsorted(ends, starts, side="right"), len(ids) - 1)
+        edges = np.append(edges, len(ids))
+        offsets = [token.start for token in document.tokens or ()]
+        words = np.array([bisect_right(offsets, m.head_start) - 1 for m in markables])
+        heads = np.stack([edges[words], edges[words + 1]], axis=1)
+        spans = edges[np.array([(m.first_word, m.last_word + 1) for m in markables])]
+        size = self.config["hidden_size"]
+        for start, own, stop in _frames(edges[list(document.sentences)].tolist(), len(ids)):
+            first, last = np.searchsorted(spans[:, 0], [own, stop])
+            if first == last:
+                continue
+            visible = np.flatnonzero((heads[:, 0] >= start) & (heads[:, 0] < stop))
+            seen = np.full(len(markables), -1)
+            seen[visible] = np.arange(len(visible))
+            places = np.append(heads[visible, 0] - start + 1, 0)
+            states, attention = self.run(self._framed(ids[start:stop]), places)
+            sums = np.cumsum(states, axis=0)  # row 0 is the opening mark, which differences cancel
+            vectors = [
+                _means(sums, heads[first:last] - start, stop - start),
+                _means(sums[:, -size:], spans[first:last] - start, stop - start),
+            ]
+            yield Window(first, last, np.hstack(vectors), attention.transpose(1, 2, 0), seen)
+
+
+def _means(sums: np.ndarray, ranges: np.ndarray, length: int) -> np.ndarray:
+    first = np.minimum(ranges[:, 0], length - 1)
+    stop = np.clip(ranges[:, 1], first + 1, length)
+    return (sums[stop] - sums[first]) / (stop - first)[:, None].astype(np.float32)
+
+
+def _frames(sentences: list[int], length: int) -> Iterator[tuple[int, int, int]]:
+    """Each window's start, the start of its new part, and its end, at sentences if it can be."""
+    own = 0
+    while own < length:
+        start = max(own - CONTEXT, 0)
+        stop = min(start + WINDOW, length)
+        if stop < length:
+            boundary = sentences[bisect_right(sentences, stop) - 1]
+            stop = boundary if boundary > own else stop
+        yield start, own, stop
+        own = stop

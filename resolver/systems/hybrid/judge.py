@@ -1,0 +1,150 @@
+"""The trained judge: its file, and its verdicts on a document."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from kg.calibration import FORMAT, check_model
+from kg.errors import ModelError
+from kg.files import replacing
+from resolver.results import Proposal
+from resolver.systems.hybrid import network
+from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, believe
+from resolver.systems.hybrid.encoder import Window
+from resolver.systems.hybrid.features import Features, matrix
+
+Tensors = dict[str, np.ndarray]
+
+
+@dataclass
+class Card:
+    """All of a model file but its tensors."""
+
+    encoder: str
+    encoder_signature: str
+    state_layers: list[int]
+    attention_layers: list[int]
+    rules: list[str]
+    unary: list[str]
+    pairs: list[str]
+    calibration: list[float]  # a logistic model over `Choice.signals`, its bias last
+    threshold: float  # the confidence from which links are made, unless the user sets another
+
+
+class Choice(NamedTuple):
+    """An antecedent that an anaphor might get: the judge's favourite, or a rule's."""
+
+    judgement: Judgement
+    option: Option
+    proposal: Proposal | None  # of the first rule that also picked this entity
+
+    def signals(self) -> list[float]:
+        anaphoricity = self.judgement.anaphoricity
+        # A sure anaphor with an unsure antecedent is still half of the job done.
+        strength = _logit(math.sqrt(self.option.probability * anaphoricity))
+        support = self.proposal.confidence if self.proposal else 0.0
+        return [strength, support, _logit(anaphoricity) if self.proposal else 0.0]
+
+
+def _logit(p: float) -> float:
+    p = min(max(p, 1e-3), 1 - 1e-3)
+    return math.log(p / (1 - p))
+
+
+def choices(decoder: Decoder, proposals: Sequence[Proposal]) -> list[list[Choice]]:
+    """For each markable that may be an anaphor, what there is to choose from."""
+    by_anaphor = defaultdict(list)
+    for proposal in proposals:
+        by_anaphor[proposal.anaphor].append(proposal)
+    found = []
+    for judgement in decoder.judgements:
+        options = {decoder.entities[option.antecedent]: option for option in judgement.options}
+        picked: dict[int, Proposal | None] = {}
+        for proposal in by_anaphor[judgement.anaphor]:
+            entity = decoder.entities[proposal.antecedent]
+            picked.setdefault(entity, proposal)
+            options.setdefault(entity, Option(proposal.antecedent, 0.0, -1))
+        picked.setdefault(next(iter(options)), None)
+        found.append([Choice(judgement, options[e], proposal) for e, proposal in picked.items()])
+    return found
+
+
+@dataclass
+class Judge:
+    card: Card
+    members: list[Tensors]
+    mean: np.ndarray
+    deviation: np.ndarray
+    spreads: Tensors  # for quantising the encoder
+
+    def confidence(self, choice: Choice) -> float:
+        *weights, bias = self.card.calibration
+        margin = bias + sum(w * x for w, x in zip(weights, choice.signals(), strict=True))
+        return 0.5 + 0.5 * math.tanh(margin / 2)
+
+    def decide(self, features: Features, windows: Iterable[Window]) -> list[list[Choice]]:
+        """Window by window: candidates come earlier, so nothing later is needed."""
+        unary, size = matrix(features.unary(), self.card.unary), len(features.candidates)
+        decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
+        antecedents = np.zeros(
+            (len(self.members), size, network.PRODUCT + network.PAIR), np.float32
+        )
+        for window in windows:
+            own = slice(window.first, window.stop)
+            candidates = features.candidates[own]
+            named = features.pairs(window.first, window.stop, self.card.rules)
+            pairs = joined_pairs(named, self.card.pairs, window.attention_to(candidates))
+            vectors = (window.vectors - self.mean) / self.deviation
+            scores = []
+            for weights, earlier in zip(self.members, antecedents, strict=True):
+                anaphors, earlier[own] = network.project(weights, vectors, unary[own])
+                scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
+            decoder.add(believe(scores, candidates), candidates)
+        return choices(decoder, features.proposals)
+
+    def write(self, path: Path) -> None:
+        tensors = {"mean": self.mean, "deviation": self.deviation}
+        tensors |= {f"spread/{name}": values for name, values in self.spreads.items()}
+        for number, member in enumerate(self.members):
+            tensors |= {f"{number}/{name}": w.astype(np.float16) for name, w in member.items()}
+        about = {"format": FORMAT, "system": "hybrid", "members": len(self.members)}
+        with replacing(path) as scratch:
+            scratch.write_bytes(
+                save(tensors, {"bridgegraph": json.dumps(about | asdict(self.card))})
+            )
+
+
+def joined_pairs(named: Tensors, names: Sequence[str], attention: np.ndarray) -> np.ndarray:
+    columns = np.stack([named[name] for name in names], axis=2).astype(np.float32)
+    return np.concatenate([columns, attention], axis=2, dtype=np.float32)
+
+
+def read_judge(path: Path) -> Judge:
+    try:
+        with safe_open(path, framework="numpy") as file:
+            about = json.loads(file.metadata()["bridgegraph"])
+            check_model(path, about.pop("format"), about.pop("system"), "hybrid")
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+
+        def group(prefix: str) -> Tensors:
+            return {n.removeprefix(prefix): t for n, t in tensors.items() if n.startswith(prefix)}
+
+        members = [
+            {name: w.astype(np.float32) for name, w in group(f"{number}/").items()}
+            for number in range(about.pop("members"))
+        ]
+        return Judge(
+            Card(**about), members, tensors["mean"], tensors["deviation"], group("spread/")
+        )
+    except OSError as error:
+        raise ModelError(f"{path}: {error.strerror or 'cannot be read'}") from error
+    except (SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{path}: not a file that `resolve train` wrote for hybrid") from error

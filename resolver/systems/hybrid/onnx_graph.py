@@ -1,0 +1,149 @@
+"""Write the lower layers of a BERT-like encoder as an ONNX graph with int8 weights.
+
+The encoders are published as safetensors, and the usual exporters need PyTorch. The architecture
+is simple enough to state here instead, and that lets the graph return just what the judge reads:
+the states of some layers, and the attention among the words that head markables.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
+
+MICROSOFT = "com.microsoft"
+# Processors without VNNI add pairs of int8 products in 16 bits; 7-bit weights cannot overflow that.
+WEIGHT_RANGE = 63
+
+
+Spreads = Mapping[str, np.ndarray]  # for each quantised product, the size of its inputs
+
+
+class _Builder:
+    def __init__(self, weights: Any, config: Mapping[str, Any], spreads: Spreads | None) -> None:
+        self.weights, self.config, self.spreads = weights, config, spreads
+        self.names = {
+            name.removeprefix("roberta.")
+            .removeprefix("bert.")
+            .replace(".gamma", ".weight")
+            .replace(".beta", ".bias"): name
+            for name in weights.keys()  # noqa: SIM118
+        }
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self.probes: list[str] = []
+
+    def tensor(self, name: str) -> np.ndarray:
+        return np.asarray(self.weights.get_tensor(self.names[name]), dtype=np.float32)
+
+    def word_vectors(self) -> np.ndarray:
+        """In half precision, read in slices: a multilingual table is most of its model."""
+        stored = self.weights.get_slice(self.names["embeddings.word_embeddings.weight"])
+        table = np.empty(stored.get_shape(), np.float16)
+        for start in range(0, len(table), 10_000):
+            table[start : start + 10_000] = stored[start : min(start + 10_000, len(table))]
+        return table
+
+    def constant(self, value: Any, dtype: Any = None) -> str:
+        name = f"c{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value, dtype=dtype), name))
+        return name
+
+    def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"t{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, list(inputs), [output], **attributes))
+        return output
+
+    def linear(self, x: str, name: str, weight: np.ndarray, bias: np.ndarray) -> str:
+        if self.spreads is None:
+            self.probes.append(self.op("Identity", x, output=name))
+            product = self.op("MatMul", x, self.constant(weight.T.copy()))
+            return self.op("Add", product, self.constant(bias))
+        # A few dimensions are far larger than the rest and would use up the 8 bits. Part of their
+        # size moves into the weights (Xiao et al. 2023), which cuts the error by more than half.
+        spread = np.asarray(self.spreads[name], dtype=np.float32)
+        x, weight = self.op("Mul", x, self.constant(1 / spread)), weight * spread
+        scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / WEIGHT_RANGE
+        packed = self.constant(np.round(weight.T / scale), np.int8)
+        scales, biases = self.constant(scale, np.float32), self.constant(bias, np.float32)
+        return self.op("DynamicQuantizeMatMul", x, packed, scales, "", biases, domain=MICROSOFT)
+
+    def parameters(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        return self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+
+    def normalise(self, x: str, name: str) -> str:
+        gain, bias = map(self.constant, self.parameters(f"{name}.LayerNorm"))
+        return self.op("LayerNormalization", x, gain, bias, epsilon=self.config["layer_norm_eps"])
+
+    def embeddings(self) -> str:
+        table = self.constant(self.word_vectors())
+        words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        # RoBERTa counts positions from just after its padding index.
+        first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
+        places = self.tensor("embeddings.position_embeddings.weight")[first:]
+        places = places + self.tensor("embeddings.token_type_embeddings.weight")[0]
+        zero = self.constant([0], np.int64)
+        positions = self.op("Slice", self.constant(places), zero, self.op("Shape", "ids"), zero)
+        return self.normalise(self.op("Add", words, positions), "embeddings")
+
+    def dense(self, x: str, name: str) -> str:
+        return self.linear(x, name, *self.parameters(f"{name}.dense"))
+
+    def layer(self, x: str, number: int) -> tuple[str, str]:
+        """The layer's output, and its attention: heads x words x words."""
+        name, heads = f"encoder.layer.{number}", self.config["num_attention_heads"]
+        size = self.config["hidden_size"] // heads
+        parts = [self.parameters(f"{name}.attention.self.{p}") for p in ("query", "key", "value")]
+        parts[0] = parts[0][0] / size**0.5, parts[0][1] / size**0.5
+        joined = self.linear(x, name, *map(np.concatenate, zip(*parts, strict=True)))
+        joined = self.op("Transpose", self.reshaped(joined, -1, 3, heads, size), perm=[1, 2, 0, 3])
+        query, key, value = (
+            self.op("Gather", joined, self.constant(n, np.int64)) for n in range(3)
+        )
+        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 2, 1]))
+        attention = self.op("Softmax", scores, axis=-1)
+        mixed = self.op("Transpose", self.op("MatMul", attention, value), perm=[1, 0, 2])
+        attended = self.dense(self.reshaped(mixed, -1, heads * size), f"{name}.attention.output")
+        x = self.normalise(self.op("Add", attended, x), f"{name}.attention.output")
+        wide = self.op("Gelu", self.dense(x, f"{name}.intermediate"), domain=MICROSOFT)
+        narrow = self.dense(wide, f"{name}.output")
+        return self.normalise(self.op("Add", narrow, x), f"{name}.output"), attention
+
+    def reshaped(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, self.constant(shape, np.int64))
+
+
+def write_graph(
+    weights: Path,
+    config: Mapping[str, Any],
+    state_layers: Sequence[int],
+    attention_layers: Sequence[int],
+    spreads: Spreads | None,
+    target: Path,
+) -> None:
+    """Without `spreads` the graph is float32, and also returns the inputs from which they come."""
+    with safe_open(weights, framework="numpy") as tensors:
+        b = _Builder(tensors, config, spreads)
+        x, states, attentions = b.embeddings(), [], []
+        for number in range(1, max(*state_layers, *attention_layers) + 1):
+            x, attention = b.layer(x, number - 1)
+            if number in state_layers:
+                states.append(x)
+            if number in attention_layers:
+                rows = b.op("Gather", attention, "heads", axis=1)
+                attentions.append(b.op("Gather", rows, "heads", axis=2))
+    names = [
+        b.op("Concat", *states, axis=1, output="states"),
+        b.op("Concat", *attentions, axis=0, output="attention"),
+        *b.probes,
+    ]
+    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, [n]) for n in ("ids", "heads")]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+    versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]
+    graph = helper.make_graph(b.nodes, "encoder", inputs, outputs)
+    model = helper.make_model(graph, opset_imports=versions, ir_version=8)
+    while b.constants:  # moved one by one, as each copy of all would take hundreds of megabytes
+        model.graph.initializer.append(b.constants.pop())
+    target.write_bytes(model.SerializeToString())

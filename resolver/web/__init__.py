@@ -1,0 +1,1 @@
+"""The local explorer: a JSON API and a page on it."""

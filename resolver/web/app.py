@@ -1,0 +1,209 @@
+"""The explorer's routes. Their OpenAPI description is served at /openapi.json."""
+
+import logging
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import uvicorn
+from fastapi import FastAPI, HTTPException, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+
+from kg.api import Graph
+from kg.calibration import list_rules
+from kg.errors import BridgegraphError, InputError, QueryError, RuleError
+from kg.loading import ensure_loaded
+from kg.queries import named_queries
+from kg.rules import parse_rule
+from kg.store import Store
+from resolver.analysis import Analyser
+from resolver.api import text_record
+from resolver.formats.html import STATIC
+from resolver.pipeline import Pipeline
+from resolver.results import Resolution
+from resolver.systems import SYSTEMS, make_system
+from resolver.systems.rules import RuleSystem
+from resolver.web import views
+from resolver.web.guard import Guard, is_loopback
+from resolver.web.isolation import isolated
+
+log = logging.getLogger("bridgegraph")
+Language = Literal["en", "de"]
+Answer = dict[str, Any]
+MIN_TOKEN = 12
+
+
+class Text(BaseModel):
+    text: str = Field(max_length=200_000)
+    system: str = "rules"
+    language: Language | None = None
+    id: str | None = None
+    store: bool = False
+
+
+class Cypher(BaseModel):
+    cypher: str = Field(max_length=20_000, description="A read-only query, or a named query's name")
+    parameters: dict[str, Any] = {}
+
+
+class EditedRule(BaseModel):
+    name: str = Field(pattern=r"^[\w-]+$")
+    language: Language
+    cypher: str = Field(max_length=20_000, description="The whole rule file")
+
+
+def create_app(
+    db: str | None = None,
+    token: str | None = None,
+    rules: Sequence[Path] = (),
+    model: str | None = None,
+) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from the network.
+    app = FastAPI(
+        title="bridgegraph", version=version("bridgegraph"), docs_url=None, redoc_url=None
+    )
+    app.add_middleware(Guard, token=token)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    turn = threading.Lock()
+
+    @contextmanager
+    def opened() -> Iterator[Store]:
+        """For one request only, so that other commands can use an embedded store meanwhile."""
+        with turn, Graph(db) as graph:
+            yield graph._store
+
+    @cache
+    def system(name: str) -> RuleSystem:
+        return make_system(name, () if name == "vieira-poesio" else rules)
+
+    @app.exception_handler(BridgegraphError)
+    def failed(_: Request, error: BridgegraphError) -> JSONResponse:
+        is_theirs = isinstance(error, InputError | QueryError | RuleError)
+        return JSONResponse({"detail": str(error)}, 400 if is_theirs else 503)
+
+    @app.exception_handler(RequestValidationError)
+    def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{ascii(first['loc'][-1])}: {first['msg']}"}, 422)
+
+    @app.get("/", include_in_schema=False)
+    def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    @app.get("/api/info")
+    def info() -> Answer:
+        """The systems, the rules with their text, and the named queries."""
+        listed = [
+            {"name": r.name, "language": r.language, "text": r.text}
+            for r in list_rules(rules=rules)
+        ]
+        return {
+            "systems": SYSTEMS,
+            "rules": listed,
+            "queries": {n: q.text for n, q in named_queries().items()},
+        }
+
+    @app.post("/api/resolve")
+    def resolve(body: Text) -> Resolution:
+        """Resolve a text, and keep it in the graph if `store` is set."""
+        record = text_record({"text": body.text} | ({"id": body.id} if body.id else {}))
+        with opened() as store:
+            pipeline = Pipeline(
+                store, system(body.system), Analyser(body.language, model), body.store
+            )
+            return next(pipeline.run([record]))[1].resolution()
+
+    @app.get("/api/documents")
+    def documents(
+        search: str = "",
+        offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+        limit: Annotated[int, Query(ge=1, le=200)] = 20,
+    ) -> Answer:
+        """A page of the stored documents whose text or id holds `search`, and their `total`."""
+        with opened() as store:
+            return views.documents(store, search, offset, limit)
+
+    @contextmanager
+    def looking_up() -> Iterator[Store]:
+        try:
+            with opened() as store:
+                yield store
+        except InputError as error:
+            raise HTTPException(404, str(error)) from error
+
+    @app.get("/api/document", response_model=Resolution)
+    def document(id: str) -> Answer:
+        """A stored document with its links."""
+        with looking_up() as store:
+            return views.document(store, id)
+
+    @app.get("/api/document/graph")
+    def document_graph(id: str) -> Answer:
+        """A stored document's links, as `nodes` and `edges`."""
+        with looking_up() as store:
+            return views.document_graph(store, id)
+
+    @app.get("/api/lemma/graph")
+    def lemma_graph(word: str, language: Language = "en") -> Answer:
+        """A noun with its lexicons, strongest connections and links, as `nodes` and `edges`."""
+        with looking_up() as store:
+            ensure_loaded(store, language)
+            return views.lemma_graph(store, language, word.strip())
+
+    @app.post("/api/query")
+    def query(body: Cypher) -> Answer:
+        """Run read-only Cypher: `columns`, `rows`, their text as `cells`, `graph`, `truncated`."""
+        with turn:
+            return isolated(db, partial(views.query, body.cypher, body.parameters), views.SECONDS)
+
+    @app.post("/api/rules/preview")
+    def preview(body: EditedRule) -> Answer:
+        """The links that an edited rule has `gained`, `lost` and `kept`. Nothing is changed."""
+        before = next(
+            (r for r in list_rules(language=body.language, rules=rules) if r.name == body.name),
+            None,
+        )
+        after = replace(
+            parse_rule(body.cypher, Path(f"{body.name}.cypher")), language=body.language
+        )
+        with turn:
+            return isolated(db, partial(views.preview, before, after), 3 * views.SECONDS)
+
+    return app
+
+
+def serve(
+    host: str,
+    port: int,
+    token: str | None,
+    db: str | None,
+    rules: Sequence[Path],
+    model: str | None,
+) -> None:
+    if (token or not is_loopback(host)) and len(token or "") < MIN_TOKEN:
+        raise InputError(
+            f"Serving on {host} needs a token of {MIN_TOKEN} characters or more. "
+            "Set BRIDGEGRAPH_TOKEN."
+        )
+    with Graph(db) as graph:  # so that a fault shows here, and not at the first request
+        make_system("rules", rules).check(graph._store)
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}") from error
+    name = f"[{host}]" if ":" in host else host
+    log.warning(
+        "The explorer is at http://%s:%d/ (Ctrl-C stops it)", name, listener.getsockname()[1]
+    )
+    config = uvicorn.Config(create_app(db, token, rules, model), log_level="warning", ws="none")
+    uvicorn.Server(config).run([listener])

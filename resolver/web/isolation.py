@@ -1,0 +1,59 @@
+"""Run a visitor's Cypher in a process that can be stopped.
+
+The embedded engine's own time limit does not reach into one huge expression, such as a range.
+"""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import psutil
+
+from kg.errors import BridgegraphError, QueryError
+from kg.store import Store, open_store
+
+T = TypeVar("T")
+MAX_MEMORY = 3 << 30
+GRACE_SECONDS = 2  # for the engine's own limit to act first
+
+
+def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
+    method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+    context: Any = multiprocessing.get_context(method)
+    context.set_forkserver_preload(["kg.store.ladybug", "kg.store.neo4j", "resolver.web.views"])
+    ours, theirs = context.Pipe(duplex=False)
+    process = context.Process(target=_child, args=(db, work, theirs), daemon=True)
+    process.start()
+    theirs.close()
+    try:
+        answer = ours.recv()  # waiting for the store is not the query's time
+        deadline = time.monotonic() + seconds + GRACE_SECONDS
+        while answer is None and not ours.poll(0.05):
+            if time.monotonic() > deadline:
+                raise QueryError("The query ran out of time.")
+            with suppress(psutil.Error):
+                if psutil.Process(process.pid).memory_info().rss > MAX_MEMORY:
+                    raise QueryError("The query ran out of memory.")
+        answer = answer or ours.recv()
+    except EOFError:
+        raise QueryError("The engine crashed on this query.") from None
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+    if isinstance(answer, BridgegraphError):
+        raise answer
+    return answer[0]
+
+
+def _child(db: str | None, work: Callable[[Store], Any], pipe: Connection) -> None:
+    try:
+        with open_store(db) as store:
+            pipe.send(None)
+            answer: Any = [work(store)]
+    except BridgegraphError as error:
+        answer = error
+    pipe.send(answer)

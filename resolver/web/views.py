@@ -1,0 +1,184 @@
+"""What the explorer shows of a store, as plain data."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from kg.documents import stored
+from kg.errors import InputError, QueryError, RuleError
+from kg.lemmas import folded, lemma_id, lemma_key
+from kg.queries import find_query
+from kg.reading import Selection, read_documents
+from kg.rules import Rule
+from kg.store import Edge, Node, Row, Store, Table, Walk
+from kg.tables import as_data, as_text
+from resolver.formats.table import shortened
+from resolver.systems.rules import NO_BATCH, picks, run_rule
+
+SECONDS = 10
+MAX_ROWS = 1_000
+MAX_ANSWER_CHARACTERS = 10_000_000
+MAX_NODES = 150
+PREVIEW_DOCUMENTS = 200
+PREVIEW_ROWS = 200_000
+
+
+def documents(store: Store, search: str, offset: int, limit: int) -> Row:
+    matching = "MATCH (d:Document)"
+    if search:
+        matching += " WHERE toLower(d.text) CONTAINS $words OR toLower(d.id) CONTAINS $words"
+    words = {"words": search.lower()}
+    rows = store.read(
+        f"{matching} RETURN d.id AS id, d.language AS language, d.system AS system, "
+        f"left(d.text, 200) AS opening ORDER BY id SKIP {offset:d} LIMIT {limit:d}",
+        words,
+    )
+    return {
+        "total": store.read(f"{matching} RETURN count(*) AS total", words).rows[0]["total"],
+        "documents": [row | {"opening": shortened(row["opening"] or "", 120)} for row in rows],
+    }
+
+
+def document(store: Store, id_: str) -> Row:
+    """A stored document, as in JSON Lines output."""
+
+    def span(end: Row) -> Row:
+        heads = {name: end[name] for name in ("head_start", "head_end", "text")}
+        return {"start": end["start_char"], "end": end["end_char"], **heads}
+
+    found = next(read_documents(store, Selection([id_])))
+    links = [
+        link | {end: span(link[end]) for end in ("anaphor", "antecedent")} for link in found.links
+    ]
+    return {name: found.properties[name] for name in ("id", "language", "text")} | {"links": links}
+
+
+def document_graph(store: Store, id_: str) -> Row:
+    query = (
+        "MATCH (a:Markable)-[l:BRIDGES_TO]->(b:Markable) WHERE a.batch = $batch AND a.doc = $id "
+        "RETURN a, l, b ORDER BY a.position"
+    )
+    return graph_of(store.read(query, stored(store, [id_])[0], limit=MAX_ROWS))
+
+
+def lemma_graph(store: Store, language: str, word: str) -> Row:
+    keys = [lemma_id(language, key) for key in (lemma_key(language, word), folded(word))]
+    found = [k for k in keys if store.read("MATCH (x:Lemma {id: $id}) RETURN x.id", {"id": k}).rows]
+    if not found:
+        raise InputError(f"The graph does not know {word!r} in '{language}'.")
+    centre, strongest = "MATCH (x:Lemma {id: $id})", "RETURN x, e, y ORDER BY e.score DESC, y.id"
+    rows = [
+        row
+        for query in (
+            f"{centre} RETURN x",
+            f"{centre}-[e:IN_LEXICON]->(y:Lexicon) RETURN e, y ORDER BY y.id",
+            f"{centre}-[e:CONNECTED]->(y:Lemma) {strongest} LIMIT 12",
+            f"{centre}<-[e:CONNECTED]-(y:Lemma) {strongest} LIMIT 6",
+            f"{centre}<-[h:HEAD]-(a:Markable)-[e:BRIDGES_TO]->(y:Markable) "
+            "RETURN h, a, e, y ORDER BY a.id LIMIT 4",
+        )
+        for row in store.read(query, {"id": found[0]})
+    ]
+    return graph_of(Table([], rows))
+
+
+def _parts(value: Any) -> Iterator[Node | Edge]:
+    if isinstance(value, Node | Edge):
+        yield value
+    elif isinstance(value, Walk):
+        yield from value.nodes
+        yield from value.edges
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _parts(item)
+
+
+def graph_of(table: Table) -> Row:
+    """The nodes of a result, and those of its edges that join them."""
+    parts = list(_parts(table.rows))
+    nodes = list({part.key: part for part in parts if isinstance(part, Node)}.values())
+    drawn = {node.key for node in nodes[:MAX_NODES]}
+
+    def caption(part: Node | Edge, *names: str) -> str:
+        value = next((part.properties[name] for name in names if name in part.properties), "")
+        return shortened(as_text(value), 28)
+
+    edges = {
+        (edge.source, edge.target, caption(edge, "rule", "score", "kind") or edge.type): None
+        for edge in parts
+        if isinstance(edge, Edge) and {edge.source, edge.target} <= drawn
+    }
+    return {
+        "nodes": [
+            {"key": n.key, "label": n.label, "id": str(n.properties.get("id", ""))}
+            | {"caption": caption(n, "name", *["text"] * (n.label != "Document"), "id")}
+            for n in nodes[:MAX_NODES]
+        ],
+        "edges": [dict(zip(("source", "target", "caption"), edge, strict=True)) for edge in edges],
+        "truncated": len(nodes) > MAX_NODES,
+    }
+
+
+def query(cypher: str, parameters: Mapping[str, Any], store: Store) -> Row:
+    found = find_query(cypher)
+    table = store.read(found.text, found.bind(parameters), seconds=SECONDS, limit=MAX_ROWS + 1)
+    rows = table.rows[:MAX_ROWS]
+    cells = [[as_text(value) for value in row.values()] for row in rows]
+    if sum(len(cell) for row in cells for cell in row) > MAX_ANSWER_CHARACTERS:
+        raise QueryError("The result is too large for the page; use `kg query`.")
+    return {
+        "columns": table.columns,
+        "rows": as_data(rows),
+        "cells": cells,
+        "graph": graph_of(Table(table.columns, rows)),
+        "truncated": len(table.rows) > MAX_ROWS,
+    }
+
+
+def preview(before: Rule | None, after: Rule, store: Store) -> Row:
+    """How the picks of a rule change, on the documents of its language that were stored last."""
+
+    def read(cypher: str, values: Mapping[str, Any]) -> Table:
+        table = store.read(cypher, values, seconds=SECONDS, limit=PREVIEW_ROWS)
+        if len(table) == PREVIEW_ROWS:
+            raise RuleError(f"The rule returns over {PREVIEW_ROWS:,} rows; narrow it.")
+        return table
+
+    latest = store.read(
+        "MATCH (d:Document) WHERE d.language = $language RETURN d.id AS id, d.batch AS batch "
+        f"ORDER BY batch DESC, id LIMIT {PREVIEW_DOCUMENTS}",
+        {"language": after.language},
+    )
+    indexes = {row["id"]: at for at, row in enumerate(latest)}
+    links: tuple[set[tuple[int, int, int]], ...] = set(), set()
+    texts: dict[tuple[int, int], str] = {}
+    for batch in {row["batch"] for row in latest} or {NO_BATCH}:
+        markables = store.read(
+            "MATCH (m:Markable) WHERE m.batch = $batch "
+            "RETURN m.id AS id, m.doc AS doc, m.position AS position, m.text AS text",
+            {"batch": batch},
+        )
+        places = {
+            m["id"]: (indexes[m["doc"]], m["position"]) for m in markables if m["doc"] in indexes
+        }
+        texts |= {places[m["id"]]: m["text"] for m in markables if m["id"] in places}
+        for rule, found in zip((before, after), links, strict=True):
+            picked = picks(rule, run_rule(read, rule, batch), places) if rule else ()
+            found.update((index, p.anaphor, p.antecedent) for index, p in picked)
+
+    def listed(chosen: set[tuple[int, int, int]]) -> list[Row]:
+        return [
+            {
+                "document": latest.rows[at]["id"],
+                "anaphor": texts[at, a],
+                "antecedent": shortened(texts[at, c]),
+            }
+            for at, a, c in sorted(chosen)[:MAX_ROWS]
+        ]
+
+    old, new = links
+    return {
+        "documents": len(latest),
+        "kept": len(old & new),
+        "gained": listed(new - old),
+        "lost": listed(old - new),
+    }

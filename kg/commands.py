@@ -1,5 +1,6 @@
 """What the `kg` and `resolve` commands share. Light to import, so that --help is quick."""
 
+import gc
 import logging
 import os
 import sys
@@ -84,6 +85,8 @@ def run(command: click.Command, arguments: Sequence[str] | None = None) -> NoRet
     """Run a command, with notices on standard error and one line for a failure."""
     # The matrices here are too small to gain from threads; --jobs uses the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Millions of small objects with no cycles: at its usual pace the collector only costs time.
+    gc.set_threshold(100_000)
     log = logging.getLogger("bridgegraph")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)

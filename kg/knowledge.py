@@ -6,6 +6,7 @@ import lzma
 import re
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -169,11 +170,18 @@ def write_table(path: Path, columns: Iterable[str], rows: Iterable[tuple[Any, ..
 
 
 def _read_table(path: Path, row: Any) -> list[Any]:
-    types = list(row.__annotations__.values())
-    rows = []
-    for number, line in enumerate(read_text(path).splitlines()[1:], 2):
-        try:
-            rows.append(row(*[t(cell) for t, cell in zip(types, line.split("\t"), strict=True)]))
-        except ValueError as error:
-            raise InputError(f"{path}:{number}: expected {', '.join(row._fields)}") from error
-    return rows
+    def parsed(lines: list[str]) -> list[Any]:  # by column, for speed
+        columns = zip(*(line.split("\t") for line in lines), strict=True)
+        typed = [
+            map(t, column) for t, column in zip(row.__annotations__.values(), columns, strict=True)
+        ]
+        return list(map(row._make, zip(*typed, strict=True)))
+
+    lines = read_text(path).splitlines()[1:]
+    with suppress(ValueError):
+        return parsed(lines) if lines else []
+    number = 0
+    with suppress(ValueError):
+        for number, line in enumerate(lines, 2):  # noqa: B007
+            parsed([line])
+    raise InputError(f"{path}:{number}: expected {', '.join(row._fields)}")

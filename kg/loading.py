@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from operator import methodcaller
 from pathlib import Path
 
@@ -88,7 +88,7 @@ def _clear(store: Store, language: str) -> None:
 
 
 def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], None]]:
-    key = partial(lemma_id, knowledge.language)
+    key = cache(partial(lemma_id, knowledge.language))
     lemmas: dict[str, Row] = defaultdict(dict)
     for text, ratio, source in knowledge.ratios:
         lemmas[text].update(ratio=ratio, ratio_source=source)

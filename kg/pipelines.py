@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PIPELINES = {"en": "en_core_web_md", "de": "de_core_news_md"}
 VERSION = "3.8.0"
+MAX_VOCABULARY = 300_000
 
 
 def locate(name: str) -> str:
@@ -27,8 +28,15 @@ def locate(name: str) -> str:
     return str(package / "site-packages" / name / f"{name}-{VERSION}")
 
 
-@cache
 def load(name: str) -> "Language":
+    # A pipeline remembers every word that it meets, so on a large corpus it is started afresh.
+    if len(_load(name).vocab) > MAX_VOCABULARY:
+        _load.cache_clear()
+    return _load(name)
+
+
+@cache
+def _load(name: str) -> "Language":
     import spacy
 
     location = locate(name)

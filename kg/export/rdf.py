@@ -60,7 +60,7 @@ def _index(offset: int) -> Literal:
 
 
 def _decimal(value: float) -> Literal:
-    return Literal(f"{value:f}".rstrip("0").rstrip(".") or "0", datatype=XSD.decimal)
+    return Literal(re.sub(r"(?<=\d)0+$", "", f"{value:f}"), datatype=XSD.decimal)
 
 
 def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]:

@@ -113,7 +113,7 @@ def prepare(
         rules,
         unary,
         pairs,
-        [1, 0, 0, 0],
+        [1, 0, 0, 0, 0],
         0.5,
     )
     documents = []
@@ -165,7 +165,7 @@ def predict(members: Sequence[Tensors], document: Prepared) -> list[list[Choice]
         scores.append(network.score(weights, anaphors, antecedents[example.candidates], pairs))
     decoder = Decoder(None, set(document.features.by_anaphor))
     decoder.add(believe(scores, example.candidates), example.candidates)
-    return choices(decoder, document.features.proposals)
+    return choices(decoder, document.features)
 
 
 def calibrate(

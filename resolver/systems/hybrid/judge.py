@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -45,13 +44,14 @@ class Choice(NamedTuple):
     judgement: Judgement
     option: Option
     proposal: Proposal | None  # of the first rule that also picked this entity
+    is_classic: bool  # a definite noun with a new head, to which some corpora limit bridging
 
     def signals(self) -> list[float]:
         anaphoricity = self.judgement.anaphoricity
         # A sure anaphor with an unsure antecedent is still half of the job done.
         strength = _logit(math.sqrt(self.option.probability * anaphoricity))
         support = self.proposal.confidence if self.proposal else 0.0
-        return [strength, support, _logit(anaphoricity) if self.proposal else 0.0]
+        return [strength, support, _logit(anaphoricity) if self.proposal else 0.0, self.is_classic]
 
 
 def _logit(p: float) -> float:
@@ -59,21 +59,20 @@ def _logit(p: float) -> float:
     return math.log(p / (1 - p))
 
 
-def choices(decoder: Decoder, proposals: Sequence[Proposal]) -> list[list[Choice]]:
+def choices(decoder: Decoder, features: Features) -> list[list[Choice]]:
     """For each markable that may be an anaphor, what there is to choose from."""
-    by_anaphor = defaultdict(list)
-    for proposal in proposals:
-        by_anaphor[proposal.anaphor].append(proposal)
     found = []
     for judgement in decoder.judgements:
         options = {decoder.entities[option.antecedent]: option for option in judgement.options}
         picked: dict[int, Proposal | None] = {}
-        for proposal in by_anaphor[judgement.anaphor]:
+        for proposal in features.by_anaphor.get(judgement.anaphor, ()):
             entity = decoder.entities[proposal.antecedent]
             picked.setdefault(entity, proposal)
             options.setdefault(entity, Option(proposal.antecedent, 0.0, -1))
         picked.setdefault(next(iter(options)), None)
-        found.append([Choice(judgement, options[e], proposal) for e, proposal in picked.items()])
+        m = features.analysis.markables[judgement.anaphor]
+        classic = m.form == "common" and m.determiner == "definite" and not (m.repeated or m.embeds)
+        found.append([Choice(judgement, options[e], p, classic) for e, p in picked.items()])
     return found
 
 
@@ -108,7 +107,7 @@ class Judge:
                 anaphors, earlier[own] = network.project(weights, vectors, unary[own])
                 scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
             decoder.add(believe(scores, candidates), candidates)
-        return choices(decoder, features.proposals)
+        return choices(decoder, features)
 
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}

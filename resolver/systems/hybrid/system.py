@@ -95,12 +95,12 @@ def outcome(
             links.append(link)
             others = [o for o in best.judgement.options if o != best.option][:RUNNERS_UP]
             options = [best.option, *(o for o in others if o.probability >= MIN_RUNNER_UP)]
-            proposals += [_proposal(judge, Choice(best.judgement, o, None)) for o in options]
+            proposals += [_proposal(judge, best._replace(option=o, proposal=None)) for o in options]
     return Outcome(features.analysis, proposals, links)
 
 
 def _proposal(judge: Judge, choice: Choice) -> Proposal:
-    judgement, option, rule = choice
+    judgement, option, rule, _ = choice
     evidence = {
         "anaphoricity": round(judgement.anaphoricity, 3),
         "probability": round(option.probability, 3),

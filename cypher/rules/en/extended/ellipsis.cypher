@@ -21,10 +21,11 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.end_char <= a.start_char
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
+  // The antecedent is not the speaker or the hearer
+  AND c.person = 3
+// The antecedent is a part of some set, or a plural
 WITH a, c, (c.lemma IN ['en:some', 'en:one']
   OR any(word IN c.modifiers WHERE word IN
     ['en:some', 'en:one', 'en:many', 'en:most'])) AS is_part
-WHERE c.person = 3
-  // The antecedent is a part of some set, or a plural
-  AND (is_part OR c.number = 'plural')
+WHERE is_part OR c.number = 'plural'
 RETURN a.id AS anaphor, c.id AS antecedent, CASE WHEN is_part THEN 2.0 ELSE 1.0 END AS score

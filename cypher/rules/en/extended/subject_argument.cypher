@@ -3,7 +3,7 @@
 // example: We held a conference. Participants praised it.
 // source: Hou, Markert and Strube (2014), rule 8, narrowed on GUMBridge
 // relation: associative
-// priority: 12
+// priority: 11
 // confidence: 0.231
 // parameter: window = 2
 // parameter: min_ratio = 0.5
@@ -35,8 +35,6 @@ WHERE a.batch = $batch
   AND NOT a.repeated
   // Nothing that follows it says what it belongs to
   AND NOT (a.has_pp OR a.has_clause OR a.has_apposition)
-  // It refers: it is no predicate, apposition or noun modifier
-  AND NOT a.role IN ['predicate', 'apposition', 'modifier']
 WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc

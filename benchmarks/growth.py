@@ -1,0 +1,50 @@
+"""The cost of a batch as a store grows: python benchmarks/growth.py TEXTS DB [WORDS]
+
+The first WORDS (default 100) of each file in TEXTS are parsed once, and stored again and again
+under new ids, 100 at a time. DB must hold no documents.
+"""
+
+import sys
+import time
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from bridgegraph import Resolver
+from resolver.api import text_record
+from resolver.formats.record import Record
+
+
+def main(texts: str, db: str, words: str = "100") -> None:
+    openings = [
+        " ".join(p.read_text().split(" ")[: int(words)]) for p in sorted(Path(texts).iterdir())
+    ]
+    with Resolver(db, language="en") as resolver:
+        if resolver.graph.documents():
+            sys.exit(f"{db} holds documents")
+        resolver.graph.load(language="en")
+        pipeline = resolver._pipeline
+        parsed = [analysis for _, analysis in pipeline.analysed(map(text_record, openings[:100]))]
+        seconds = []
+        for batch in range(103):
+            copies = [
+                replace(analysis, document=replace(analysis.document, id=f"{batch}-{at}"))
+                for at, analysis in enumerate(islice(cycle(parsed), 100))
+            ]
+            started = time.perf_counter()
+            list(pipeline.apply(pipeline.system.resolve, [(Record(a.document), a) for a in copies]))
+            seconds.append(time.perf_counter() - started)
+            if batch in (3, 102):
+                memory = psutil.Process().memory_info().rss / 1e6
+                cost = f"{median(seconds[-3:]):.2f} s a batch, {memory:.0f} MB"
+                print(f"from {100 * (batch - 2):,} stored: {cost}", flush=True)
+        markables = resolver.graph.status()["markables"]
+    size = f" in {Path(db).stat().st_size / 1e6:.0f} MB" if "://" not in db else ""
+    print(f"{markables:,} markables{size}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

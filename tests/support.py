@@ -1,0 +1,143 @@
+"""What several test files need."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from kg.knowledge import Category, Connection, Knowledge, Lexicon, Ratio, Relation
+from kg.store import open_store
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+BIN = Path(sys.executable).parent
+HOUSE = "We rented a house. The roof leaked."
+HAUS = "Wir mieteten ein Haus. Der Keller war feucht."
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            pytest.fail(f"Gave up waiting for {what}")
+        time.sleep(0.02)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Neo4jServer:
+    def __init__(self, home):
+        self.home, self.port = home, free_port()
+        self.uri = f"bolt://127.0.0.1:{self.port}"
+        os.environ.update(NEO4J_PASSWORD=secrets.token_hex(8), NEO4J_USERNAME="neo4j")
+        os.environ.pop("NEO4J_DATABASE", None)
+
+    def start(self):
+        log = self.home / "server.log"
+        with log.open("w") as output:
+            command = [ROOT / "docker/neo4j/start.sh", self.home, str(self.port)]
+            self.process = subprocess.Popen(command, stdout=output, stderr=output)
+        wait_for(lambda: is_listening(self.port) or self.process.poll() is not None, "Neo4j", 600)
+        if self.process.poll() is not None:
+            pytest.fail(f"Neo4j did not start:\n{log.read_text()}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def wipe(uri):
+    with open_store(uri) as store:
+        store.in_steps("MATCH ()-[x]->()", "DELETE x")
+        store.in_steps("MATCH (x) WHERE NOT coalesce(x.id, '') = 'bridgegraph'", "DELETE x")
+        store.write(lambda tx: tx.run("MATCH (s:Store) SET s.last_batch = 0"))
+
+
+def pairs(resolution):
+    return [(link.anaphor.text, link.antecedent.text, link.rule) for link in resolution.links]
+
+
+def write_texts(folder, count, text=HOUSE):
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"d{number:04d}.txt").write_text(text)
+    return folder
+
+
+_LISTS = {
+    "en": {
+        "building_part": "roof",
+        "relative": "husband son",
+        "job_title": "minister",
+        "role": "chairman",
+        "country": "egypt",
+        "country_adjective": "egyptian",
+        "country_part": "army minister",
+        "comparative_marker": "other another",
+        "indefinite_determiner": "a",
+    },
+    "de": {
+        "building_part": "keller",
+        "relative": "tochter",
+        "job_title": "finanzminister minister",
+        "role": "vorsitzende",
+        "country": "italien japan",
+        "country_adjective": "italienisch",
+        "country_part": "küste",
+        "political": "debatte wahl",
+    },
+}
+_RATIOS = {
+    "en": {"husband": 0.9, "son": 0.5, "resident": 0.8, "participant": 0.7, "owner": 0.5},
+    "de": {"tochter": 0.7, "bewohner": 0.6, "teilnehmer": 0.6, "besitzer": 0.4},
+}
+_CATEGORIES = {
+    "en": {"day": "time", "knee": "body", "woman": "person", "son": "person"},
+    "de": {"autor": "person", "teilnehmer": "person", "debatte": "communication", "tag": "time"},
+}
+_EDGES = {
+    "en": "roof house 8, roof shed 9, roof hut 8, participant conference 6, participant talk 1, "
+    "author book 9, author note 1, owner conference 9",
+    "de": "keller haus 8, teilnehmer konferenz 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
+    "tag buch 9, besitzer konferenz 9",
+}
+_RELATIONS = {
+    "en": [
+        Relation("pedal", "bicycle", "part", 1),
+        Relation("pedal", "lever", "hypernym", 1),
+        Relation("roof", "house", "part", 1),
+        Relation("roof", "cover", "hypernym", 1),
+    ],
+    "de": [],
+}
+
+
+def small_knowledge(language):
+    edges = [edge.split() for edge in _EDGES[language].split(", ")]
+    connections = [Connection(a, b, float(score), 2) for a, b, score in edges]
+    return Knowledge(
+        language,
+        {name: Lexicon("the tests", frozenset(w.split())) for name, w in _LISTS[language].items()},
+        ratios=[Ratio(noun, ratio, "patterns") for noun, ratio in _RATIOS[language].items()],
+        categories=[Category(*item) for item in _CATEGORIES[language].items()],
+        connectivity=connections,
+        genitives=connections,
+        relations=_RELATIONS[language],
+    )

@@ -1,0 +1,164 @@
+"""Real processes: killed, out of disk, cut off from Neo4j, and on a Dask cluster."""
+
+import json
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+from support import BIN, HOUSE, free_port, is_listening, small_knowledge, wait_for, write_texts
+
+from bridgegraph import Graph, Resolver, build_knowledge
+from kg.knowledge import Connection, write_knowledge
+
+# Padded, so that a few documents fill a batch and little has to be parsed.
+PADDED = f"{HOUSE} " * 40 + " " * 60_000
+DOCUMENTS = 40
+
+
+def start(*command, **options):
+    arguments = [BIN / command[0], *map(str, command[1:])]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(arguments, text=True, **pipes | options)
+
+
+@pytest.fixture
+def corpus(tmp_path, db):
+    with Resolver(db) as resolver:
+        resolver.resolve(HOUSE, id="earlier")
+    return write_texts(tmp_path / "corpus", DOCUMENTS, PADDED)
+
+
+def whole_documents(db):
+    """How many of the corpus are stored; each must have all its markables and its link."""
+    with Graph(db) as graph:
+        status = graph.status()
+        assert "earlier" in graph.documents()
+    count = status["documents"] - 1
+    assert (status["markables"], status["links"]) == (3 + 120 * count, 1 + count)
+    return count
+
+
+def complete(corpus, db, cli):
+    status, out, _ = cli("resolve", corpus, "--resume", "--format", "jsonl", "--db", db)
+    assert (status, len(out.splitlines()), whole_documents(db)) == (0, DOCUMENTS, DOCUMENTS)
+
+
+@pytest.mark.parametrize(
+    "stop", [signal.SIGKILL, signal.SIGINT, None], ids=["kill", "ctrl-c", "head"]
+)
+def test_a_stopped_run_leaves_whole_documents_and_a_second_completes(corpus, db, cli, stop):
+    process = start("resolve", corpus, "--format", "jsonl", "--db", db)
+    for _ in range(5):  # the first batch
+        process.stdout.readline()
+    time.sleep(0.3)
+    process.send_signal(stop) if stop else process.stdout.close()
+    errors = process.communicate()[1] if stop else process.stderr.read()
+    assert process.wait() != 0
+    assert errors == ("error: interrupted\n" if stop == signal.SIGINT else "")
+    assert 5 <= whole_documents(db) < DOCUMENTS
+    complete(corpus, db, cli)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+def test_a_stopped_load_is_noticed_and_can_be_repeated(corpus, db, cli, tmp_path, stop):
+    knowledge = small_knowledge("en")
+    knowledge.connectivity += [Connection(f"a{n}", f"b{n % 99}", 1.0, 2) for n in range(20_000)]
+    write_knowledge(knowledge, tmp_path / "k")
+    # The signal is raised from within, as only that can hit the middle of a load every time.
+    script = (
+        "import signal, sys; from kg import loading, cli; steps = loading._steps\n"
+        "def stopping(*arguments):\n"
+        "    for number, step in enumerate(steps(*arguments)):\n"
+        "        yield step if number < 3 else lambda tx: (\n"
+        f"            step(tx), signal.raise_signal({stop:d}))\n"
+        "loading._steps = stopping; cli.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, "load", tmp_path / "k", "--db", db], capture_output=True
+    )
+    assert (done.returncode != 0, b"Traceback" in done.stderr) == (True, False)
+    assert "did not finish" in cli("resolve", corpus / "d0000.txt", "--db", db)[2]
+    assert cli("kg", "load", tmp_path / "k", "--db", db)[0] == 0
+    assert whole_documents(db) == 0
+    with Graph(db) as graph:
+        edges = graph.query(
+            "MATCH (:Lemma {language: 'en'})-[e:CONNECTED]->() RETURN count(e) AS n"
+        )
+    assert edges.rows == [{"n": len(knowledge.connectivity)}]
+
+
+def test_no_room_on_disk_costs_neither_the_store_nor_the_output(corpus, db, cli, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    (out := tmp_path / "out.jsonl").write_text("good")
+    process = start("resolve", corpus, "--format", "jsonl", "-o", out, "--db", db, preexec_fn=limit)
+    errors = process.communicate()[1]
+    assert (process.returncode, errors.count("\n"), out.read_text()) == (1, 1, "good")
+    assert whole_documents(db) < DOCUMENTS
+    complete(corpus, db, cli)
+
+
+@pytest.mark.parametrize("db", ["neo4j"], indirect=True)
+def test_a_run_outlives_a_restart_of_neo4j(corpus, db, own_server):
+    if own_server is None:
+        pytest.skip("only a server that the tests started is restarted")
+    process = start("resolve", corpus, "--format", "jsonl", "--db", db)
+    process.stdout.readline()
+    own_server.stop()
+    own_server.start()
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+    assert whole_documents(db) == DOCUMENTS
+
+
+@pytest.fixture
+def cluster(neo4j_uri):
+    port = free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def run(*command):
+            process = start(
+                "dask", *command, *local, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            stack.callback(lambda: (process.kill(), process.wait()))
+            return process
+
+        run("scheduler", "--port", port)
+        workers = [run("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        wait_for(lambda: is_listening(port), "the scheduler")
+        yield address, workers
+
+
+@pytest.mark.parametrize("db", ["neo4j"], indirect=True)
+def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(
+    corpus, db, cluster, cli, tmp_path
+):
+    address, workers = cluster
+    (text := tmp_path / "text").write_text(
+        "They fixed the keel of the boat at the end of May.\n" * 3
+    )
+    for name, scheduler in (("here", None), ("there", address)):
+        build_knowledge(
+            tmp_path / name, corpora=[text], from_scratch=True, jobs=1, scheduler=scheduler
+        )
+    tables = [(tmp_path / name / "connectivity.tsv.xz").read_bytes() for name in ("here", "there")]
+    assert tables[0] == tables[1]
+
+    process = start("resolve", corpus, "--format", "jsonl", "--db", db, "--scheduler", address)
+    lines = [process.stdout.readline() for _ in range(7)]
+    workers[0].kill()
+    lines += process.stdout.readlines()
+    assert (process.wait(), whole_documents(db)) == (0, DOCUMENTS)
+    local = cli("resolve", corpus, "--no-store", "--format", "jsonl", "--db", db)[1]
+    assert list(map(json.loads, lines)) == list(map(json.loads, local.splitlines()))
+
+
+def test_a_cluster_needs_a_server(cli, embedded):
+    status, _, err = cli("resolve", "-", "--scheduler", "tcp://127.0.0.1:1", "--db", embedded)
+    assert (status, "Neo4j" in err) == (1, True)

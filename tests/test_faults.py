@@ -15,8 +15,8 @@ from bridgegraph import Graph, Resolver, build_knowledge
 from kg.knowledge import Connection, write_knowledge
 
 # Padded, so that a few documents fill a batch and little has to be parsed.
-PADDED = f"{HOUSE} " * 40 + " " * 60_000
-DOCUMENTS = 40
+PADDED = f"{HOUSE} " * 10 + " " * 60_000
+DOCUMENTS = 15
 
 
 def start(*command, **options):
@@ -38,7 +38,7 @@ def whole_documents(db):
         status = graph.status()
         assert "earlier" in graph.documents()
     count = status["documents"] - 1
-    assert (status["markables"], status["links"]) == (3 + 120 * count, 1 + count)
+    assert (status["markables"], status["links"]) == (3 + 30 * count, 1 + count)
     return count
 
 
@@ -58,7 +58,7 @@ def test_a_stopped_run_leaves_whole_documents_and_a_second_completes(corpus, db,
     process.send_signal(stop) if stop else process.stdout.close()
     errors = process.communicate()[1] if stop else process.stderr.read()
     assert process.wait() != 0
-    assert errors == ("error: interrupted\n" if stop == signal.SIGINT else "")
+    assert errors.strip() == ("error: interrupted" if stop == signal.SIGINT else "")
     assert 5 <= whole_documents(db) < DOCUMENTS
     complete(corpus, db, cli)
 

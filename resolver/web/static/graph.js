@@ -18,7 +18,7 @@ function layOut(nodes, edges) {
     }
     for (const { from, to } of edges) {
       const [x, y] = [to.x - from.x, to.y - from.y];
-      const pull = 0.15 * (1 - 130 / (Math.hypot(x, y) + 1));
+      const pull = 0.4 * (1 - 200 / (Math.hypot(x, y) + 1));
       from.dx += x * pull; from.dy += y * pull; to.dx -= x * pull; to.dy -= y * pull;
     }
     for (const node of nodes) {

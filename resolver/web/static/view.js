@@ -90,6 +90,7 @@ function documentView(doc, isShown) {
     for (const part of parts) {
       const antecedents = new Set(part.antecedent.filter(isShown).map((link) => `${link.antecedent.start}-${link.antecedent.end}`));
       part.node.classList.toggle("anaphor", part.anaphor.some(isShown));
+      part.node.classList.toggle("inner", part.anaphor.filter(isShown).length > 1);
       part.node.classList.toggle("antecedent", antecedents.size > 0);
       part.node.classList.toggle("nested", antecedents.size > 1);
       part.node.classList.toggle("chosen", [...part.anaphor, ...part.antecedent].some((link) => chosen.includes(link)));

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -17,6 +18,7 @@ from kg.store import schema
 from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
 
 ROWS_A_STATEMENT = 5_000
+_WITHIN_DOCUMENT = re.compile(r"\b(\w+)\.batch\s*=\s*\$batch(?=\s+AND\s+\1\.doc\s*=)")
 RETRY_SECONDS = 60  # long enough for a server to restart
 
 # The driver logs each retry with a traceback; what finally fails is reported once, by us.
@@ -28,10 +30,8 @@ class Neo4jTransaction(Transaction):
         self.transaction = transaction
 
     def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
-        # The planner's statistics know nothing of a batch that is not committed, and it then
-        # joins a rule's stages in any order. SKIP makes it keep the order that was written.
         if "batch" in parameters:
-            query = staged(query)
+            query = _steered(query)
         try:
             result = self.transaction.run(query, parameters)
             rows = [
@@ -70,6 +70,15 @@ class Neo4jTransaction(Transaction):
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             part = list(rows[start : start + ROWS_A_STATEMENT])
             self._run(f"UNWIND $rows AS row {action}", {"rows": part})
+
+
+def _steered(query: str) -> str:
+    """A rule in a form that gives the same rows, and that the planner cannot get wrong.
+
+    Its statistics know nothing of a batch that is not committed. It would join the stages in any
+    order, and search the whole batch for each anaphor instead of the anaphor's document.
+    """
+    return _WITHIN_DOCUMENT.sub(r"\1.batch + 0 = $batch", staged(query))
 
 
 def _by(rows: Sequence[Row], key: str) -> list[Row]:

@@ -66,8 +66,7 @@ EDGES: dict[str, EdgeType] = {
 INDEXES: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("Markable", ("batch",)),
     ("Markable", ("doc", "sentence")),
-    ("Markable", ("batch", "doc")),
-    ("Markable", ("batch", "doc", "lemma")),
+    ("Markable", ("doc",)),
     ("Sentence", ("batch",)),
     ("Document", ("batch",)),
     ("Lemma", ("language",)),

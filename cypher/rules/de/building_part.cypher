@@ -29,7 +29,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, c
 // The two heads are connected
-MATCH (x:Lemma)-[e:CONNECTED]->(y:Lemma)
-WHERE x.id = a.lemma AND y.id = c.lemma
+MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED]->(y:Lemma)
+WHERE y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
   'building_part' AS lexicon, e.score AS connectivity, e.count AS pattern_count

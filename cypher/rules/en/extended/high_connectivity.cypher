@@ -45,8 +45,8 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.role <> 'modifier'
 WITH a, c
 // The two heads are connected
-MATCH (x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
-WHERE x.id = a.lemma AND y.id = c.lemma
+MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,

@@ -33,8 +33,8 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.form = 'common'
 WITH a, c
 // WordNet relates the two heads
-MATCH (x:Lemma)-[e:RELATED]->(y:Lemma)
-WHERE x.id = a.lemma AND y.id = c.lemma
+MATCH (a)-[:HEAD]->(x:Lemma)-[e:RELATED]->(y:Lemma)
+WHERE y.id = c.lemma
   // WordNet has it as a part of the antecedent
   AND e.kind IN ['part', 'member', 'substance']
 // All score alike, so the nearest wins.

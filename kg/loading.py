@@ -64,8 +64,12 @@ def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": False}]))
         if stored:
             _clear(store, language)
-        for step in _steps(knowledge, store.bulk_rows):
-            store.write(step)
+        steps = _steps(knowledge, store.bulk_rows)
+        if store.is_server:
+            for step in steps:
+                store.write(step)
+        else:  # each commit there writes a checkpoint
+            store.write(lambda tx: [step(tx) for step in steps])
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": True}]))
     return Loaded(language, mark, changed=True)
 

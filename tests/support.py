@@ -121,7 +121,6 @@ _EDGES = {
 _RELATIONS = {
     "en": [
         Relation("pedal", "bicycle", "part", 1),
-        Relation("pedal", "lever", "hypernym", 1),
         Relation("roof", "house", "part", 1),
         Relation("roof", "cover", "hypernym", 1),
     ],

@@ -113,6 +113,12 @@ def test_the_docs_examples_run(bundled, embedded, tmp_path, monkeypatch, capsys)
     assert pairs(found) == [("The author", "a novel", "author")]
 
 
+def test_the_example_rule_runs(db):
+    with bridgegraph.Resolver(db, rules=ROOT / "examples/rules") as resolver:
+        found = resolver.resolve("She bought a bicycle. The pedals were loose.")
+    assert pairs(found) == [("The pedals", "a bicycle", "part_whole")]
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, kg.cli, resolver.cli; print(*{'numpy', 'spacy', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""

@@ -147,7 +147,7 @@ class LadybugStore(Store):
             raise StoreError(f"{self.path}: this Ladybug database is not a bridgegraph store")
 
     def _open(self) -> ladybug.Database:
-        pool = _setting("KG_MEMORY_MB", 1024) << 20
+        pool = _setting("KG_MEMORY_MB", 512) << 20
         for size in MAX_SIZES:
             try:
                 return ladybug.Database(
@@ -240,7 +240,7 @@ class LadybugStore(Store):
 def _failure(error: Exception, location: str) -> StoreError:
     message = str(error).strip()
     if message.startswith("Buffer manager"):
-        return StoreError(f"{location}: out of memory. Raise KG_MEMORY_MB (default 1024).")
+        return StoreError(f"{location}: out of memory. Raise KG_MEMORY_MB (default 512).")
     if message.startswith(("IO exception", "Storage exception")) or "checkpoint" in message:
         return StoreError(f"{location}: {message}")
     return QueryError("The query ran out of time." if message == "Interrupted." else message)

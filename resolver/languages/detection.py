@@ -18,7 +18,7 @@ def detect(text: str, name: str) -> str:
     # Loading the full model takes longer than resolving a short text, so plain cases skip it.
     for code, language in LANGUAGES.items():
         hits = [word for word in words if word in language.common_words]
-        if len(hits) >= 0.17 * len(words) and len(set(hits)) >= min(1 + len(words) // 8, 8):
+        if len(hits) >= len(words) // 6 and len(set(hits)) >= min(1 + len(words) // 8, 8):
             return code
     if not words:
         return "en"

@@ -3,7 +3,7 @@
 // example: They sell apples and other fruit.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
-// priority: 5
+// priority: 4
 // confidence: 0.332
 // parameter: window = 0
 MATCH (a:Markable)

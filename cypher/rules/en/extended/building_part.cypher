@@ -2,7 +2,7 @@
 // example: We rented a house. The roof leaked.
 // source: Hou, Markert and Strube (2014), rule 1, narrowed on GUMBridge
 // relation: part
-// priority: 9
+// priority: 8
 // confidence: 0.25
 // parameter: window = 2
 MATCH (a:Markable)

@@ -3,7 +3,7 @@
 // example: We read a book. We had met the author.
 // source: Pagel and Rösiger (2018), rule 10, for English
 // relation: associative
-// priority: 12
+// priority: 11
 // confidence: 0.208
 // parameter: window = 2
 // parameter: min_connectivity = 3.0

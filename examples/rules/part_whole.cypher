@@ -1,6 +1,8 @@
 // captures: A part or member, linked to the whole that WordNet gives for it.
 // example: She bought a bicycle. The pedals were loose.
-// source: bridgegraph, chosen on GUMBridge; WordNet's part, member and substance relations
+// source: WordNet's part, member and substance relations. Not bundled, as it did not hold on
+//   GUMBridge dev; use it with --rules examples/rules.
+// language: en
 // relation: part
 // priority: 4
 // confidence: 0.339

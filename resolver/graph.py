@@ -108,7 +108,7 @@ def _outcome(document: Document, stored: Row, links: list[Row]) -> Outcome:
     for at, row in enumerate(links):
         for end in "ab":
             features: Row = {name: row[end].properties.get(name) for name in _FEATURES}
-            markables.append(Markable(**features | {"sentence": at}))
+            markables.append(replace(Markable(**features), sentence=at))
         edge = row["l"].properties
         values = (
             edge["rule"],

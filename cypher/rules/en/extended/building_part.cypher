@@ -2,8 +2,8 @@
 // example: We rented a house. The roof leaked.
 // source: Hou, Markert and Strube (2014), rule 1, narrowed on GUMBridge
 // relation: part
-// priority: 8
-// confidence: 0.25
+// priority: 6
+// confidence: 0.3
 // parameter: window = 2
 MATCH (a:Markable)
 WHERE a.batch = $batch

@@ -4,7 +4,7 @@
 // source: Pagel and Rösiger (2018), rule 10, for English
 // relation: associative
 // priority: 11
-// confidence: 0.208
+// confidence: 0.205
 // parameter: window = 2
 // parameter: min_connectivity = 3.0
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)

@@ -19,6 +19,14 @@ PADDED = f"{HOUSE} " * 10 + " " * 60_000
 DOCUMENTS = 15
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts background jobs with Ctrl-C ignored, and children would inherit that."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def start(*command, **options):
     arguments = [BIN / command[0], *map(str, command[1:])]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -40,6 +40,11 @@ def corpus(tmp_path, db):
     return write_texts(tmp_path / "corpus", DOCUMENTS, PADDED)
 
 
+def messages(errors):
+    """Without the progress lines, which only a slow machine prints."""
+    return [line for line in errors.splitlines() if line and not line.startswith("Resolving: ")]
+
+
 def whole_documents(db):
     """How many of the corpus are stored; each must have all its markables and its link."""
     with Graph(db) as graph:
@@ -66,7 +71,7 @@ def test_a_stopped_run_leaves_whole_documents_and_a_second_completes(corpus, db,
     process.send_signal(stop) if stop else process.stdout.close()
     errors = process.communicate()[1] if stop else process.stderr.read()
     assert process.wait() != 0
-    assert errors.strip() == ("error: interrupted" if stop == signal.SIGINT else "")
+    assert messages(errors) == ["error: interrupted"] * (stop == signal.SIGINT)
     assert 5 <= whole_documents(db) < DOCUMENTS
     complete(corpus, db, cli)
 
@@ -106,7 +111,7 @@ def test_no_room_on_disk_costs_neither_the_store_nor_the_output(corpus, db, cli,
     (out := tmp_path / "out.jsonl").write_text("good")
     process = start("resolve", corpus, "--format", "jsonl", "-o", out, "--db", db, preexec_fn=limit)
     errors = process.communicate()[1]
-    assert (process.returncode, errors.count("\n"), out.read_text()) == (1, 1, "good")
+    assert (process.returncode, len(messages(errors)), out.read_text()) == (1, 1, "good")
     assert whole_documents(db) < DOCUMENTS
     complete(corpus, db, cli)
 
@@ -119,7 +124,7 @@ def test_a_run_outlives_a_restart_of_neo4j(corpus, db, own_server):
     process.stdout.readline()
     own_server.stop()
     own_server.start()
-    assert (process.communicate()[1], process.returncode) == ("", 0)
+    assert (messages(process.communicate()[1]), process.returncode) == ([], 0)
     assert whole_documents(db) == DOCUMENTS
 
 

@@ -34,8 +34,8 @@ def _classes(net: WordNet) -> dict[str, tuple[str, set[str]]]:
     buildings = net.below("building.n.01", "house.n.01", "dwelling.n.01", depth=0)
     parts = set(net.reach(buildings, wn.PART, depth=2)) - buildings - net.below("furniture.n.01")
     sections = ("room.n.01", "floor.n.02", "porch.n.01", "stairway.n.01", "corridor.n.01")
-    features = ("balcony.n.01", "balcony.n.02", "chimney.n.01", "facade.n.01", "entrance.n.01")
-    features += ("door.n.01",)  # WordNet makes only its kinds, such as "interior door", parts
+    # Of "door", WordNet makes only the kinds, such as "interior door", parts of a building.
+    features = "balcony.n.01 balcony.n.02 chimney.n.01 facade.n.01 entrance.n.01 door.n.01".split()
     # Filed under "relative", but named for their age or their conduct.
     others = net.below("baby.n.01", "polygamist.n.01", "monogamist.n.01", "housewife.n.01")
     institutions = "government.n.01 legislature.n.01 ministry.n.03 police.n.01 military.n.01"

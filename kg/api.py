@@ -1,7 +1,7 @@
 """The graph, for Python programs."""
 
-import os
-from collections.abc import Collection, Iterable, Mapping
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,14 +12,15 @@ from kg.errors import InputError, StoreError
 from kg.files import writing
 from kg.knowledge import LANGUAGES, bundled
 from kg.loading import Loaded
+from kg.paths import PathLike, as_list
 from kg.queries import find_query
-from kg.reading import Selection, read_documents
+from kg.reading import Selection, StoredDocument, read_documents
 from kg.store import Store, Table, open_store
 
 if TYPE_CHECKING:
     import networkx
 
-PathLike = str | os.PathLike[str]
+log = logging.getLogger("bridgegraph")
 
 
 class Graph:
@@ -47,6 +48,8 @@ class Graph:
 
     def load(self, folder: PathLike | None = None, *, language: str | None = None) -> list[Loaded]:
         """Load a knowledge folder, or else the bundled knowledge of one language or of both."""
+        if language not in (None, *LANGUAGES):
+            raise InputError(f"The languages are {' and '.join(LANGUAGES)}, not {language!r}.")
         folders = (
             [Path(folder)] if folder else [bundled(c) for c in LANGUAGES if language in (None, c)]
         )
@@ -62,7 +65,7 @@ class Graph:
 
     def remove(self, ids: str | Iterable[str]) -> int:
         """Drop documents with their markables and links, and return how many."""
-        return documents.remove(self._store, [ids] if isinstance(ids, str) else list(ids))
+        return documents.remove(self._store, as_list(ids))
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
@@ -84,7 +87,7 @@ class Graph:
         """The links, as edges from anaphor to antecedent between the markables' ids."""
         from kg.export.network import link_graph
 
-        return link_graph(read_documents(self._store, Selection(documents, rules, min_confidence)))
+        return link_graph(self._selected(documents, rules, min_confidence))
 
     def export(
         self,
@@ -104,7 +107,7 @@ class Graph:
             )
         if target and str(Path(target).resolve()) == self._store.location:
             raise InputError(f"{target}: this is the store itself")
-        stored = read_documents(self._store, Selection(documents, rules, min_confidence))
+        stored = self._selected(documents, rules, min_confidence)
         with writing(Path(target) if target else None) as stream:
             if format == "graphml":
                 from kg.export import network
@@ -117,6 +120,13 @@ class Graph:
             triples = (t for document in stored for t in rdf.document_triples(document, names))
             more = rdf.knowledge_triples(self._store, names) if knowledge else ()
             rdf.write_rdf(chain(triples, more), format, stream)
+
+    def _selected(
+        self, ids: Collection[str], rules: Collection[str], min_confidence: float
+    ) -> Iterator[StoredDocument]:
+        if not self._store.count("(:Document)"):
+            log.warning("%s holds no documents; `resolve` stores some.", self._store.location)
+        return read_documents(self._store, Selection(as_list(ids), as_list(rules), min_confidence))
 
     def copy_to(self, db: PathLike) -> dict[str, int]:
         """Copy everything into a new store, and return the number of nodes and edges by name."""

@@ -1,14 +1,14 @@
 """The measured precision of rules, which sets their order and their confidence."""
 
 import json
-import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from kg.errors import ModelError, RuleError
 from kg.files import read_text
+from kg.paths import Paths, as_list
 from kg.rules import BUNDLED_RULES, RULE_SYSTEMS, Rule, by_priority, choose
 
 FORMAT = 1
@@ -92,13 +92,13 @@ def list_rules(
     system: str = "rules",
     *,
     language: str | None = None,
-    rules: Iterable[str | os.PathLike[str]] = (),
+    rules: Paths = (),
     only: Collection[str] = (),
 ) -> list[Rule]:
     """The rules of the system `rules` or `paper`, by language and then in order of priority."""
     if system not in RULE_SYSTEMS:
         raise RuleError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
-    chosen = calibrated(choose(system, map(Path, rules), only), system)
+    chosen = calibrated(choose(system, map(Path, as_list(rules)), as_list(only)), system)
     found = [
         replace(rule, language=code)
         for code, ordered in chosen.items()

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from kg import commands
 from kg.commands import (
     LANGUAGE,
     PATH,
@@ -20,7 +21,6 @@ from kg.commands import (
     names,
     output_option,
     rules_option,
-    run,
     scheduler_option,
 )
 from kg.export import BASE
@@ -78,7 +78,6 @@ def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tup
     "-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to write."
 )
 @click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True)
-@click.option("--corpus", type=PATH, multiple=True, help="A corpus, as an option.")
 @click.option(
     "--political-corpus",
     "political_corpora",
@@ -129,8 +128,6 @@ def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tup
 @click.option("--jobs", type=click.IntRange(1), help="Processes that count. [default: every core]")
 @scheduler_option
 def build(
-    corpora: tuple[Path, ...],
-    corpus: tuple[Path, ...],
     output: Path,
     root: list[tuple[str, str]],
     lists: list[tuple[str, str]],
@@ -138,14 +135,13 @@ def build(
 ) -> None:
     """Make a knowledge folder from lexical resources, word lists and text corpora.
 
-    A CORPUS is UTF-8 text, plain, gzip or xz, or a folder of such files. Whatever your sources do
+    A CORPUS is text, plain, gzip or xz, or a folder of such files. Whatever your sources do
     not yield is taken from the bundled knowledge. An interrupted count resumes when run again.
     """
     from kg.sources.build import build_knowledge
 
     manifest = build_knowledge(
         output,
-        corpora=corpora + corpus,
         word_lists=dict(lists),
         germanet_roots={name: [word for n, word in root if n == name] for name, _ in root},
         **settings,
@@ -358,4 +354,4 @@ def copy(stores: tuple[str, ...], db: str | None) -> None:
 
 
 def main() -> None:
-    run(kg)
+    commands.main(kg)

@@ -114,3 +114,10 @@ def run(command: click.Command, arguments: Sequence[str] | None = None) -> NoRet
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = 1
     sys.exit(status or 0)
+
+
+def main(command: click.Command) -> NoReturn:
+    try:
+        run(command)
+    finally:
+        gc.freeze()  # or Python would go through all of spaCy's objects on its way out

@@ -6,20 +6,15 @@ from operator import methodcaller
 from kg.errors import StoreError
 from kg.progress import progress
 from kg.store import Row, Store, schema
+from kg.store.base import COPYING
 from kg.store.paging import edge_pages, node_pages
 
 _LABELS = [label for label in schema.NODES if label != "Store"]
-# Present in the target while a copy is under way, so that a broken one is never taken for whole.
-UNFINISHED = "MATCH (s:Store {id: 'copying'})"
-
-
-def _count(store: Store, pattern: str) -> int:
-    return int(store.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
 
 
 def _sizes(store: Store) -> dict[str, int]:
-    nodes = {label: _count(store, f"(:{label})") for label in _LABELS}
-    return nodes | {name: _count(store, f"()-[:{name}]->()") for name in schema.EDGES}
+    nodes = {label: store.count(f"(:{label})") for label in _LABELS}
+    return nodes | {name: store.count(f"()-[:{name}]->()") for name in schema.EDGES}
 
 
 def copy(source: Store, target: Store) -> dict[str, int]:
@@ -30,7 +25,7 @@ def copy(source: Store, target: Store) -> dict[str, int]:
         raise StoreError(f"{source.location}: this is itself an unfinished copy")
     if not target.is_unfinished():
         own = target.read("MATCH (k:Knowledge) WHERE k.origin <> 'bundled' RETURN k.id")
-        if _count(target, "(:Document)") or own.rows:
+        if target.count("(:Document)") or own.rows:
             raise StoreError(
                 f"{target.location}: holds documents or knowledge; copy to a new store"
             )
@@ -42,7 +37,7 @@ def copy(source: Store, target: Store) -> dict[str, int]:
     sizes = _sizes(source)
     target.write(lambda tx: tx.ensure_nodes("Store", [{"id": "copying"}]))
     if source.is_unfinished():  # two addresses of one server
-        target.write(lambda tx: tx.run(f"{UNFINISHED} DELETE s"))
+        target.write(lambda tx: tx.run(f"MATCH {COPYING} DELETE s"))
         raise StoreError(f"{source.location}: cannot copy a store onto itself")
     for name in schema.EDGES:
         target.in_steps(f"MATCH ()-[x:{name}]->()", "DELETE x")
@@ -65,7 +60,7 @@ def copy(source: Store, target: Store) -> dict[str, int]:
         raise StoreError(f"{source.location}: it changed while it was copied. Copy it again.")
     last = source.read("MATCH (s:Store {id: 'bridgegraph'}) RETURN s.last_batch AS last").rows[0]
     finish = (
-        f"{UNFINISHED} DELETE s",
+        f"MATCH {COPYING} DELETE s",
         "MATCH (s:Store {id: 'bridgegraph'}) SET s.last_batch = $last",
     )
     target.write(lambda tx: [tx.run(query, last) for query in finish])

@@ -47,9 +47,6 @@ def remove(store: Store, ids: Sequence[str]) -> int:
 
 
 def status(store: Store) -> dict[str, Any]:
-    def count(pattern: str) -> int:
-        return int(store.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
-
     made_by = store.read(
         "MATCH (d:Document) RETURN d.language AS language, d.system AS system, d.model AS model, "
         "d.knowledge AS knowledge, count(*) AS documents "
@@ -66,8 +63,8 @@ def status(store: Store) -> dict[str, Any]:
             }
             for language, record in stored_knowledge(store).items()
         },
-        "documents": count("(:Document)"),
-        "markables": count("(:Markable)"),
-        "links": count("()-[:BRIDGES_TO]->()"),
+        "documents": store.count("(:Document)"),
+        "markables": store.count("(:Markable)"),
+        "links": store.count("()-[:BRIDGES_TO]->()"),
         "made_by": made_by.rows,
     }

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import lzma
 import os
 import re
@@ -10,12 +11,15 @@ import sys
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, TextIO, cast
 
 from kg.errors import InputError
 
+MAX_PIPED = 256 << 20  # bytes; a pipe cannot be read twice, so it is kept in memory
+SAMPLE = 4 << 20  # the bytes by which a file's encoding is told
+_UTF8_LETTER = re.compile(rb"[a-zA-Z ](?:\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf])")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -29,18 +33,46 @@ class BinaryFileError(InputError):
     """A file that holds no text."""
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text from UTF-8, from UTF-16 or UTF-32 with a byte-order mark, or from Windows-1252."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+def _encoding(sample: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or UTF-32 with a byte-order mark, or Windows-1252."""
+    marked = [encoding for mark, encoding in _MARKS if sample.startswith(mark)]
     for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
         try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
+            text = codecs.getincrementaldecoder(encoding)().decode(sample, len(sample) < SAMPLE)
+        except UnicodeDecodeError as error:
+            # Read as Windows-1252, every other umlaut of such a file would turn into two letters.
+            if _UTF8_LETTER.search(sample) and b"\0" not in sample and not marked:
+                line = sample.count(b"\n", 0, error.start) + 1
+                raise InputError(
+                    f"{name}:{line}: this line is not UTF-8, as the rest of the file is"
+                ) from error
             continue
         controls = len(_CONTROL.findall(text, 0, 10_000))
         if "\0" not in text and controls <= min(len(text), 10_000) / 50:
-            return text
+            return encoding
     raise BinaryFileError(f"{name}: not a text file (binary, or in an encoding other than UTF-8)")
+
+
+def seekable(path: Path | None) -> IO[bytes]:
+    """A file, or else all that a pipe holds. None is standard input."""
+    if path and path.is_file():
+        return path.open("rb")
+    with path.open("rb") if path else nullcontext(sys.stdin.buffer) as pipe:
+        data = pipe.read(MAX_PIPED + 1)
+    if len(data) > MAX_PIPED:
+        raise OSError(f"over the limit of {MAX_PIPED >> 20} MB for a pipe; name a file")
+    return io.BytesIO(data)
+
+
+def text_stream(raw: IO[bytes], name: str) -> TextIO:
+    """A seekable file's text, decompressed if it is gzip or xz, with its line ends as they are."""
+    magic = raw.read(6)
+    raw.seek(0)
+    if magic.startswith((b"\x1f\x8b", b"\xfd7zXZ\0")):
+        raw = cast(IO[bytes], gzip.open(raw) if magic[0] == 0x1F else lzma.open(raw))  # noqa: SIM115
+    encoding = _encoding(raw.read(SAMPLE), name)
+    raw.seek(0)
+    return io.TextIOWrapper(raw, encoding, newline="")
 
 
 @contextmanager
@@ -50,22 +82,15 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: its encoding changes midway; save it as UTF-8") from error
     except (EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{path}: damaged archive ({error})") from error
 
 
-def unpacked(raw: IO[bytes]) -> IO[bytes]:
-    """A seekable stream's content, decompressed if it is gzip or xz."""
-    magic = raw.read(6)
-    raw.seek(0)
-    if magic.startswith(b"\x1f\x8b"):
-        return cast(IO[bytes], gzip.open(raw))
-    return lzma.open(raw) if magic == b"\xfd7zXZ\0" else raw
-
-
 def read_text(path: Path) -> str:
-    with reading(path), path.open("rb") as raw:
-        return decode(unpacked(raw).read(), str(path))
+    with reading(path), seekable(path) as raw:
+        return text_stream(raw, str(path)).read()
 
 
 @contextmanager

@@ -5,15 +5,17 @@ import json
 import lzma
 import re
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg.errors import InputError
 from kg.files import read_text, reading, replacing
 from kg.paths import BUNDLED
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 FORMAT = 1
 LANGUAGES = ("en", "de")
@@ -74,15 +76,33 @@ class Knowledge:
     provenance: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def manifest(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "language": self.language,
-            "lexicons": {name: {"source": x.source} for name, x in sorted(self.lexicons.items())},
-            "tables": {
-                name: {**self.provenance.get(name, {}), "rows": len(getattr(self, name))}
-                for name in TABLES
-            },
-        }
+        tables = {name: getattr(self, name) for name in TABLES}
+        return _manifest(self.language, self.lexicons, self.provenance, tables)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A folder as it is read. Its tables stay in columns, which load much faster than rows."""
+
+    manifest: dict[str, Any]  # true to the files, which may have been edited
+    lexicons: dict[str, Lexicon]
+    tables: dict[str, "pa.Table"]
+
+
+def _manifest(
+    language: str,
+    lexicons: Mapping[str, Lexicon],
+    provenance: Mapping[str, dict[str, Any]],
+    tables: Mapping[str, Sized],
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "language": language,
+        "lexicons": {name: {"source": x.source} for name, x in sorted(lexicons.items())},
+        "tables": {
+            name: {**provenance.get(name, {}), "rows": len(rows)} for name, rows in tables.items()
+        },
+    }
 
 
 def bundled(language: str) -> Path:
@@ -127,14 +147,23 @@ def read_word_list(path: Path) -> Lexicon:
     return Lexicon(source[1] if source else path.name, frozenset(filter(None, entries)))
 
 
+def read_contents(folder: Path) -> Contents:
+    given = read_manifest(folder)
+    names = {*given["lexicons"], *(path.stem for path in folder.glob("lexicons/*.txt"))}
+    lexicons = {name: read_word_list(folder / "lexicons" / f"{name}.txt") for name in sorted(names)}
+    tables = {name: _read_table(folder / f"{name}.tsv.xz", row) for name, row in TABLES.items()}
+    manifest = _manifest(given["language"], lexicons, given["tables"], tables)
+    return Contents(manifest, lexicons, tables)
+
+
 def read_knowledge(folder: Path) -> Knowledge:
-    manifest = read_manifest(folder)
-    names = {*manifest["lexicons"], *(path.stem for path in folder.glob("lexicons/*.txt"))}
+    found = read_contents(folder)
+    rows = {
+        name: list(map(TABLES[name], *table.to_pydict().values()))
+        for name, table in found.tables.items()
+    }
     return Knowledge(
-        manifest["language"],
-        {name: read_word_list(folder / "lexicons" / f"{name}.txt") for name in sorted(names)},
-        provenance=manifest["tables"],
-        **{name: _read_table(folder / f"{name}.tsv.xz", row) for name, row in TABLES.items()},
+        found.manifest["language"], found.lexicons, provenance=found.manifest["tables"], **rows
     )
 
 
@@ -169,19 +198,20 @@ def write_table(path: Path, columns: Iterable[str], rows: Iterable[tuple[Any, ..
     path.write_bytes(lzma.compress("\n".join(lines).encode()))
 
 
-def _read_table(path: Path, row: Any) -> list[Any]:
-    def parsed(lines: list[str]) -> list[Any]:  # by column, for speed
-        columns = zip(*(line.split("\t") for line in lines), strict=True)
-        typed = [
-            map(t, column) for t, column in zip(row.__annotations__.values(), columns, strict=True)
-        ]
-        return list(map(row._make, zip(*typed, strict=True)))
+def _read_table(path: Path, row: Any) -> "pa.Table":
+    import pyarrow as pa
+    from pyarrow import csv
 
-    lines = read_text(path).splitlines()[1:]
-    with suppress(ValueError):
-        return parsed(lines) if lines else []
-    number = 0
-    with suppress(ValueError):
-        for number, line in enumerate(lines, 2):  # noqa: B007
-            parsed([line])
-    raise InputError(f"{path}:{number}: expected {', '.join(row._fields)}")
+    kinds = {str: pa.string(), float: pa.float64(), int: pa.int64()}
+    columns = {name: kinds[kind] for name, kind in row.__annotations__.items()}
+    try:
+        return csv.read_csv(
+            pa.BufferReader(read_text(path).encode()),
+            csv.ReadOptions(use_threads=False),  # or a fault would not name its row
+            csv.ParseOptions(delimiter="\t", quote_char=False),
+            csv.ConvertOptions(column_types=columns, include_columns=columns, null_values=[]),
+        )
+    except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
+        line = re.search(r"Row #(\d+)", str(error))
+        expected = ", ".join(columns)
+        raise InputError(f"{path}:{line[1] if line else 1}: expected {expected}") from error

@@ -29,8 +29,8 @@ def whole_lemma(language: str, noun: str) -> str:
     """The dictionary form in lower case: Westküsten -> westküste."""
     word = folded(noun)
     if language == "en":
-        return _english().get(word) or english_singular(word)
-    known = _german().get(word)
+        return _vocabulary("en").get(word) or english_singular(word)
+    known = _german(word)
     if known and known.lemma != word:
         return known.lemma
     modifier, head = _split(word) or ("", "")
@@ -61,8 +61,10 @@ def english_singular(word: str) -> str:
 
 
 @cache
-def _english() -> dict[str, str]:
-    return {cells[0]: cells[1] for cells in _table("en")}
+def _vocabulary(language: str) -> dict[str, str]:
+    """For each form, the rest of its row, which is taken apart only when it is needed."""
+    lines = lzma.decompress((VOCABULARY / f"{language}.tsv.xz").read_bytes()).decode().splitlines()
+    return dict(line.split("\t", 1) for line in lines[1:])
 
 
 class _Entry(NamedTuple):
@@ -71,14 +73,11 @@ class _Entry(NamedTuple):
     frequency: int
 
 
-@cache
-def _german() -> dict[str, _Entry]:
-    return {form: _Entry(lemma or form, kind, int(n)) for form, lemma, kind, n in _table("de")}
-
-
-def _table(language: str) -> list[list[str]]:
-    lines = lzma.decompress((VOCABULARY / f"{language}.tsv.xz").read_bytes()).decode().splitlines()
-    return [line.split("\t") for line in lines[1:]]
+def _german(form: str) -> _Entry | None:
+    if (row := _vocabulary("de").get(form)) is None:
+        return None
+    lemma, kind, frequency = row.split("\t")
+    return _Entry(lemma or form, kind, int(frequency))
 
 
 _LINKS = ("", "s", "es", "n", "en", "er", "e", "ens")
@@ -101,9 +100,8 @@ def _split(word: str) -> tuple[str, str] | None:
     After Koehn and Knight (2003): the split whose parts have the greatest geometric mean of
     frequencies wins, if that mean is above the frequency of the whole word.
     """
-    known = _german()
     modifier, hyphen, head = word.rpartition("-")
-    whole = known.get(word)
+    whole = _german(word)
     if (whole and whole.kind == "name") or len(word) > _LONGEST_WORD:
         return None
     if hyphen and len(head) > 1:
@@ -111,7 +109,7 @@ def _split(word: str) -> tuple[str, str] | None:
     splits = []
     for at in range(3, len(word) - 2):
         modifier, head = word[:at], word[at:]
-        entry = known.get(head)
+        entry = _german(head)
         if not entry or entry.kind != "noun" or head in _SUFFIXES or modifier in _PREFIXES:
             continue
         # Three letters are a word by chance too often to be trusted unless it is a common one.
@@ -129,20 +127,20 @@ def common_compounds(heads: frozenset[str]) -> frozenset[str]:
     """The German compounds of these heads that are too frequent to be split: Innenminister."""
     return frozenset(
         word
-        for word, entry in _german().items()
-        if entry.kind == "noun" and entry.frequency >= 100 and lemma_key("de", word) == word
+        for word in _vocabulary("de")
+        if (entry := _german(word)) and entry.kind == "noun" and entry.frequency >= 100
+        if lemma_key("de", word) == word
         for at in range(4, len(word) - 4)
         if word[at:] in heads and word[:at] not in _PREFIXES and _modifier_frequency(word[:at])
     )
 
 
 def _modifier_frequency(modifier: str) -> int:
-    known = _german()
     stems = [modifier.removesuffix(link) for link in _LINKS] + [modifier + "e"]
     counts = [
-        known[stem].frequency
+        entry.frequency
         for stem in stems
-        if stem in known and known[stem].frequency >= (500 if len(stem) <= 3 else 0)
-        if len(stem) >= 3
+        if len(stem) >= 3 and (entry := _german(stem))
+        if entry.frequency >= (500 if len(stem) == 3 else 0)
     ]
     return max(counts, default=0)

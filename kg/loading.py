@@ -5,17 +5,19 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from operator import methodcaller
 from pathlib import Path
 
 from kg.errors import InputError, StoreError
-from kg.knowledge import Knowledge, bundled, fingerprint, read_knowledge, read_manifest
+from kg.knowledge import Contents, bundled, fingerprint, read_contents, read_manifest
 from kg.lemmas import lemma_id
 from kg.store import Row, Store, Transaction
+from kg.store.schema import EDGES
 
 log = logging.getLogger("bridgegraph")
 BUNDLED_ORIGIN = "bundled"
+_EDGE_TABLES = {"CONNECTED": "connectivity", "GENITIVE": "genitives", "RELATED": "relations"}
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,19 @@ def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
         stored = stored_knowledge(store).get(language)
         if stored and stored["complete"] and stored["fingerprint"] == mark:
             return Loaded(language, mark, changed=False)
-        knowledge = read_knowledge(folder)
+        contents = read_contents(folder)
         is_bundled = folder.resolve() == bundled(language).resolve()
         record = {
             "id": language,
             "fingerprint": mark,
             "origin": BUNDLED_ORIGIN if is_bundled else str(folder.resolve()),
-            "manifest": json.dumps(knowledge.manifest(), ensure_ascii=False),
+            "manifest": json.dumps(contents.manifest, ensure_ascii=False),
         }
         # A server takes a load in many transactions, so the record says whether it was finished.
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": False}]))
         if stored:
             _clear(store, language)
-        steps = _steps(knowledge, store.bulk_rows)
+        steps = _steps(contents, store.bulk_rows)
         if store.is_server:
             for step in steps:
                 store.write(step)
@@ -91,48 +93,44 @@ def _clear(store: Store, language: str) -> None:
         store.in_steps(selection, action, {"language": language})
 
 
-def _steps(knowledge: Knowledge, size: int) -> Iterator[Callable[[Transaction], None]]:
-    key = cache(partial(lemma_id, knowledge.language))
+def _steps(contents: Contents, size: int) -> Iterator[Callable[[Transaction], None]]:
+    import pyarrow as pa
+    from pyarrow import compute
+
+    language, lexicons, tables = contents.manifest["language"], contents.lexicons, contents.tables
+    key = partial(lemma_id, language)
     lemmas: dict[str, Row] = defaultdict(dict)
-    for text, ratio, source in knowledge.ratios:
+    for text, ratio, source in zip(*tables["ratios"].to_pydict().values(), strict=True):
         lemmas[text].update(ratio=ratio, ratio_source=source)
-    for text, category in knowledge.categories:
+    for text, category in zip(*tables["categories"].to_pydict().values(), strict=True):
         lemmas[text].update(category=category)
-    named = {word for lexicon in knowledge.lexicons.values() for word in lexicon.words}
-    for table in (knowledge.connectivity, knowledge.genitives, knowledge.relations):
-        named.update(end for row in table for end in (row[0], row[1]))
-    nodes: dict[str, list[Row]] = {
+    named = set(lemmas).union(*(lexicon.words for lexicon in lexicons.values()))
+    edges = {}
+    for name, file in _EDGE_TABLES.items():
+        ends, properties = tables[file].columns[:2], tables[file].columns[2:]
+        named.update(*(end.unique().to_pylist() for end in ends))
+        ids = [compute.binary_join_element_wise(key(""), end, "") for end in ends]
+        edges[name] = pa.table(ids + properties, ["source", "target", *EDGES[name].properties])
+    nodes = {
         "Lemma": [
-            {"id": key(text), "language": knowledge.language, "text": text, **lemmas.get(text, {})}
-            for text in sorted(named | set(lemmas))
+            {"id": key(text), "language": language, "text": text, **lemmas.get(text, {})}
+            for text in sorted(named)
         ],
         "Lexicon": [
-            {"id": key(name), "language": knowledge.language, "name": name, "source": x.source}
-            for name, x in knowledge.lexicons.items()
+            {"id": key(name), "language": language, "name": name, "source": lexicon.source}
+            for name, lexicon in lexicons.items()
         ],
     }
-    edges: dict[str, list[Row]] = {
-        "IN_LEXICON": [
-            {"source": key(word), "target": key(name)}
-            for name, lexicon in knowledge.lexicons.items()
-            for word in sorted(lexicon.words)
-        ],
-        **{
-            name: [
-                {"source": key(source), "target": key(target), "score": score, "count": count}
-                for source, target, score, count in table
-            ]
-            for name, table in (
-                ("CONNECTED", knowledge.connectivity),
-                ("GENITIVE", knowledge.genitives),
-            )
-        },
-        "RELATED": [
-            {"source": key(source), "target": key(target), "kind": kind, "distance": distance}
-            for source, target, kind, distance in knowledge.relations
-        ],
-    }
-    for method, tables in (("set_nodes", nodes), ("add_edges", edges)):
-        for name, rows in tables.items():
+    members = [
+        {"source": key(word), "target": key(name)}
+        for name, lexicon in lexicons.items()
+        for word in sorted(lexicon.words)
+    ]
+    for method, parts in (
+        ("set_nodes", nodes),
+        ("add_edges", {"IN_LEXICON": members}),
+        ("add_edge_columns", edges),
+    ):
+        for name, rows in parts.items():
             for start in range(0, len(rows), size):
                 yield methodcaller(method, name, rows[start : start + size])

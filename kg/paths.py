@@ -1,11 +1,20 @@
-"""Where bridgegraph keeps its files."""
+"""Where bridgegraph keeps its files, and how callers name theirs."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 BUNDLED = Path(__file__).parent / "data"
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+
+def as_list(value: Any) -> list[Any]:
+    """One name or path where several are allowed."""
+    return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 
 def cache_dir(*parts: str) -> Path:

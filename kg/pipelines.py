@@ -1,5 +1,6 @@
 """Find a spaCy pipeline: a folder, an installed package, or a copy in the user's cache."""
 
+import json
 import re
 from functools import cache
 from importlib.util import find_spec
@@ -41,11 +42,31 @@ def _load(name: str) -> "Language":
 
     location = locate(name)
     try:
-        nlp = spacy.load(location)
+        nlp = _lean(location) if name in DEFAULT_PIPELINES.values() else spacy.load(location)
     except Exception as error:  # a damaged pipeline fails in any of its readers
         cause = str(error).strip().splitlines()[0]
         raise ModelError(f"{location}: cannot load this spaCy pipeline ({cause})") from error
     _multiply_with_numpy(nlp)
+    return nlp
+
+
+def _lean(location: str) -> "Language":
+    """A default pipeline without most of its 700,000 strings, which take half the time to load.
+
+    Vectors are found by hash, and the tokeniser adds the words that it meets. That leaves labels
+    and the German lemmatiser's affixes. Another pipeline's components might need more.
+    """
+    import spacy
+    from spacy.strings import hash_string
+
+    nlp = spacy.load(location, exclude=["strings", "senter"])
+    needed = [str(label) for labels in nlp.pipe_labels.values() for label in labels]
+    if trees := getattr(nlp.get_pipe("lemmatizer"), "trees", None):
+        affixes = {trees[at].get(side) for at in range(len(trees)) for side in ("orig", "subst")}
+        strings = json.loads((nlp.path / "vocab" / "strings.json").read_bytes())
+        needed += [text for text in strings if hash_string(text) in affixes]
+    for text in needed:
+        nlp.vocab.strings.add(text)
     return nlp
 
 

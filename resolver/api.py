@@ -1,19 +1,20 @@
 """The resolver, for Python programs."""
 
-import hashlib
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from kg.api import Graph, PathLike
+from kg.api import Graph
 from kg.errors import BridgegraphError, InputError
+from kg.paths import PathLike, Paths, as_list
 from kg.progress import progress
 from kg.store import Row, Transaction
 from resolver import languages
 from resolver.analysis import Analyser
 from resolver.cluster import on_cluster
+from resolver.document import text_id
 from resolver.explaining import Explainer
 from resolver.formats import INPUT_FORMATS, jsonl
 from resolver.formats.reading import Input, Reader, find_inputs
@@ -22,13 +23,6 @@ from resolver.graph import Batch, write_links
 from resolver.pipeline import OnError, Pipeline, fail
 from resolver.results import Outcome, Resolution
 from resolver.systems import make_system
-
-Paths = PathLike | Iterable[PathLike]
-
-
-def as_list(value: Any) -> list[Any]:
-    """One name or path where several are allowed."""
-    return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 
 class Resolver:
@@ -175,9 +169,9 @@ def make_reader(input_format: str | None, reparse: bool, ontonotes: PathLike | N
 
 def text_record(text: str | Mapping[str, Any]) -> Record:
     item = {"text": text} if isinstance(text, str) else dict(text)
-    digest = hashlib.sha256(ascii(item).encode()).hexdigest()
+    default_id = text_id(item.get("text") or item.get("sentences"))
     try:
-        document = jsonl.document(item, f"text-{digest[:12]}", Source("", "", None))
+        document = jsonl.document(item, default_id, Source.of("", ""))
     except ValueError as error:
         raise InputError(f"Cannot resolve this text: {error}") from error
     return Record(replace(document, source=""))

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from kg import commands
 from kg.commands import (
     SETTINGS,
     db_option,
@@ -18,7 +19,6 @@ from kg.commands import (
     rules_option,
     scheduler_option,
 )
-from kg.commands import run as run_command
 from kg.errors import BridgegraphError, InputError
 from resolver.evaluation.cli import evaluate, train
 from resolver.formats import OUTPUT_FORMATS
@@ -192,4 +192,4 @@ resolve.add_command(train)
 
 
 def main() -> None:
-    run_command(resolve)
+    commands.main(resolve)

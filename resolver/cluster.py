@@ -1,16 +1,14 @@
 """Resolve on a Dask cluster: its workers parse, and write to one Neo4j."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from kg.errors import BridgegraphError
 from kg.store import open_store
-from kg.workers import mapped
 from resolver.analysis import Analyser
 from resolver.document import Document
 from resolver.formats.record import Record
-from resolver.pipeline import OnError, Pipeline, groups, size
+from resolver.pipeline import OnError, Pipeline, groups, shared_out, size
 from resolver.results import Outcome
 from resolver.systems.rules import RuleSystem
 
@@ -45,15 +43,8 @@ def on_cluster(
 ) -> Iterator[tuple[Record, Outcome]]:
     switches = pipeline.keep, pipeline.replace, pipeline.resume
     task = _Task(pipeline.store.location, pipeline.system, pipeline.analyser, switches)
-    sent: deque[list[Record]] = deque()
-
-    def work() -> Iterator[list[Document]]:
-        for group in groups(pipeline.distinct(records, on_error), size, TASK_CHARACTERS):
-            sent.append(group)
-            yield [record.document for record in group]
-
-    for outcomes, errors in mapped(task, work(), 1, scheduler):
-        group = sent.popleft()
+    shares = groups(pipeline.distinct(records, on_error), size, TASK_CHARACTERS)
+    for group, (outcomes, errors) in shared_out(task, shares, 1, scheduler):
         for error in errors:
             on_error(error)
         yield from ((group[at], outcome) for at, outcome in outcomes.items())

@@ -1,6 +1,5 @@
 """The spaCy component `bridging`. spaCy imports this whenever it starts, so it imports little."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -102,14 +101,13 @@ class Bridging:
 
     def _analysis(self, doc: Doc) -> "Analysis":
         from kg.errors import ModelError
-        from resolver.document import Analysis, Document
+        from resolver.document import Analysis, Document, text_id
         from resolver.markables import extract
         from resolver.parsing import completed
 
         if len(doc) and not doc.has_annotation("DEP"):
             raise ModelError("The component `bridging` must come after a tagger and a parser.")
-        digest = hashlib.sha256(ascii(doc.text).encode()).hexdigest()
-        document = Document(f"text-{digest[:12]}", doc.text, self.language)
+        document = Document(text_id(doc.text), doc.text, self.language)
         pieces = [(doc, [(token.idx, token.idx + len(token)) for token in doc])]
         document = completed(document, pieces) if len(doc) else replace(document, tokens=())
         return Analysis(document, extract(document), self.model)

@@ -1,5 +1,6 @@
 """A document as a system sees it, before and after analysis."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -44,6 +45,11 @@ class Document:
 
     def without_annotation(self) -> "Document":
         return Document(self.id, self.text, self.language, self.source)
+
+
+def text_id(content: object) -> str:
+    """The id of a text that was given without one."""
+    return f"text-{hashlib.sha256(ascii(content).encode()).hexdigest()[:12]}"
 
 
 @dataclass(slots=True)  # not frozen, which would make the many of them slow to create

@@ -95,15 +95,9 @@ class Pipeline:
     def analysed(
         self, records: Iterable[Record], on_error: OnError = fail
     ) -> Iterator[tuple[Record, Analysis]]:
-        sent: deque[list[Record]] = deque()
-
-        def work() -> Iterator[list[Document]]:
-            for group in groups(self.distinct(records, on_error), size, PARSE_CHARACTERS):
-                sent.append(group)
-                yield [record.document for record in group]
-
-        for results in mapped(self.analyser, work(), self.jobs):
-            for record, result in zip(sent.popleft(), results, strict=True):
+        shares = groups(self.distinct(records, on_error), size, PARSE_CHARACTERS)
+        for group, results in shared_out(self.analyser, shares, self.jobs):
+            for record, result in zip(group, results, strict=True):
                 if isinstance(result, BridgegraphError):
                     on_error(result)
                 elif (code := result.document.language) not in self.system.rules:
@@ -180,6 +174,23 @@ class Pipeline:
             else:
                 sources[document.id] = document.source
                 yield record
+
+
+def shared_out(
+    function: Callable[[list[Document]], T],
+    shares: Iterable[list[Record]],
+    jobs: int,
+    scheduler: str | None = None,
+) -> Iterator[tuple[list[Record], T]]:
+    """Each share with its result. Workers get only the documents, not the rest of the records."""
+    sent: deque[list[Record]] = deque()
+
+    def documents() -> Iterator[list[Document]]:
+        for share in shares:
+            sent.append(share)
+            yield [record.document for record in share]
+
+    return ((sent.popleft(), result) for result in mapped(function, documents(), jobs, scheduler))
 
 
 def _taken(document: Document, other: str, where: str) -> InputError:

@@ -82,7 +82,7 @@ def test_written_links_are_read_back(embedded, form):
         def check(text):
             [(record, outcome)] = resolver._pipeline.run([text_record(text)])
             write_to(stream := io.StringIO(), [(record, outcome)], form)
-            [back] = READERS[form](Source(stream.getvalue(), "written", None))
+            [back] = READERS[form](Source.of(stream.getvalue(), "written"))
             extents = [(m.first_word, m.last_word + 1) for m in outcome.analysis.markables]
             assert back.gold.antecedents == {
                 extents[link.anaphor]: [extents[link.antecedent]] for link in outcome.chosen
@@ -137,7 +137,7 @@ def test_a_damaged_file_is_read_or_refused_with_its_name(name, edits):
         at = place % len(text)
         text = text[:at] + scrap + text[at + length :]
     try:
-        results = list(READERS[SAMPLES[name]](Source(text, "sample", DATA / name)))
+        results = list(READERS[SAMPLES[name]](Source.of(text, "sample", DATA / name)))
     except InputError as error:
         results = [error]
     for result in results:

@@ -1,7 +1,7 @@
 """Make one language's knowledge from the sources that the user names."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,7 @@ from kg.knowledge import (
     write_knowledge,
 )
 from kg.lemmas import whole_lemma
+from kg.paths import PathLike, Paths, as_list
 from kg.sources import keywords, lexicons, ratios
 from kg.sources.connectivity import connections
 from kg.sources.germanet import germanet_lexicons
@@ -30,8 +31,6 @@ from kg.sources.patterns import Counts, count_corpus
 from kg.sources.wordnet import SOURCE as WORDNET
 from kg.sources.wordnet import WordNet
 from kg.workers import cores
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +63,8 @@ def build_knowledge(
     folder: PathLike,
     *,
     language: str = "en",
-    corpora: Iterable[PathLike] = (),
-    political_corpora: Iterable[PathLike] = (),
+    corpora: Paths = (),
+    political_corpora: Paths = (),
     nltk_data: bool = False,
     wordnet: PathLike | None = None,
     nombank: PathLike | None = None,
@@ -124,9 +123,9 @@ def build_knowledge(
     return knowledge.manifest()
 
 
-def _corpus_files(paths: Iterable[PathLike]) -> list[Path]:
+def _corpus_files(paths: Paths) -> list[Path]:
     files = []
-    for path in map(Path, paths):
+    for path in map(Path, as_list(paths)):
         inside = sorted(p for p in path.rglob("[!.]*") if p.is_file()) if path.is_dir() else [path]
         if not inside or not inside[0].exists():
             raise InputError(f"{path}: no such file, or an empty folder")
@@ -144,15 +143,15 @@ def _check(sources: Sources) -> None:
             if getattr(sources, name) and sources.language != language:
                 raise InputError(f"--{name} is a source for --lang {language}")
     for name, given, needed, present in (
-        ("nombank", sources.nombank, "treebank", sources.treebank or sources.nltk_data),
-        ("treebank", sources.treebank, "nombank", sources.nombank or sources.nltk_data),
-        ("translations", sources.translations, "wordnet", sources.wordnet or sources.nltk_data),
-        ("political-corpus", sources.political_corpora, "corpus", sources.corpora),
-        ("root", sources.germanet_roots, "germanet", sources.germanet),
-        ("prepositions", sources.prepositions, "corpus", sources.corpora),
+        ("nombank", sources.nombank, "--treebank", sources.treebank or sources.nltk_data),
+        ("treebank", sources.treebank, "--nombank", sources.nombank or sources.nltk_data),
+        ("translations", sources.translations, "--wordnet", sources.wordnet or sources.nltk_data),
+        ("political-corpus", sources.political_corpora, "a CORPUS", sources.corpora),
+        ("root", sources.germanet_roots, "--germanet", sources.germanet),
+        ("prepositions", sources.prepositions, "a CORPUS", sources.corpora),
     ):
         if given and not present:
-            raise InputError(f"--{name} needs --{needed} too")
+            raise InputError(f"--{name} needs {needed} too")
     if sources.language == "de" and sources.wordnet and not sources.translations:
         raise InputError("--wordnet needs --translations too, for German")
     for name in (*sources.word_lists, *sources.germanet_roots):

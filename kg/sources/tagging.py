@@ -6,15 +6,13 @@ text. An interrupted count resumes from there, and so does a count with other se
 
 import gzip
 import hashlib
-import io
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kg import pipelines
-from kg.errors import InputError
-from kg.files import reading, replacing, unpacked
+from kg.files import reading, replacing, seekable, text_stream
 from kg.paths import cache_dir
 
 CHUNK_CHARACTERS = 500_000
@@ -31,18 +29,9 @@ class Chunk:
 
 
 def chunks(path: Path) -> Iterator[Chunk]:
-    with reading(path), path.open("rb") as raw:
-        stream = io.TextIOWrapper(unpacked(raw), encoding="utf-8-sig")
-        done = 0
-        while True:
-            try:
-                text = stream.read(CHUNK_CHARACTERS) + stream.readline(LINE_CHARACTERS)
-            except UnicodeDecodeError as error:
-                raise InputError(f"{path}: a corpus must be UTF-8 text ({error.reason})") from error
-            if "\0" in text:
-                raise InputError(f"{path}: a corpus must be UTF-8 text, but this file is binary")
-            if not text:
-                return
+    with reading(path), seekable(path) as raw:
+        stream, done = text_stream(raw, str(path)), 0
+        while text := stream.read(CHUNK_CHARACTERS) + stream.readline(LINE_CHARACTERS):
             yield Chunk(text, path.name, raw.tell() - done)
             done = raw.tell()
 

@@ -3,7 +3,7 @@
 import os
 
 from kg.errors import StoreError
-from kg.paths import default_db
+from kg.paths import PathLike, default_db
 from kg.store.base import Edge, Node, Row, Store, Table, Transaction, Walk
 
 __all__ = ["Edge", "Node", "Row", "Store", "Table", "Transaction", "Walk", "open_store"]
@@ -11,7 +11,7 @@ __all__ = ["Edge", "Node", "Row", "Store", "Table", "Transaction", "Walk", "open
 _SCHEMES = {name + tls for name in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
 
 
-def open_store(db: str | os.PathLike[str] | None = None) -> Store:
+def open_store(db: PathLike | None = None) -> Store:
     """Open the embedded store at a path, or Neo4j at a URI; either is set up if it is new."""
     location = os.fspath(db) if db else default_db()
     scheme, separator, _ = location.partition("://")

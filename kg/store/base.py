@@ -4,15 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from cypher import guard, tokens
 from kg.errors import QueryError, StoreError
 from kg.store.schema import EDGES, FORMAT, NODES
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 T = TypeVar("T")
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
+# Present in the target while a copy is under way, so that a broken one is never taken for whole.
+COPYING = "(s:Store {id: 'copying'})"
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,10 @@ class Transaction(ABC):
     def add_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
         """Create edges. Each row names its two nodes' ids as `source` and `target`."""
 
+    def add_edge_columns(self, edge_type: str, table: "pa.Table") -> None:
+        """The same from columns: `source`, `target`, and the properties in the schema's order."""
+        self.add_edges(edge_type, table.to_pylist())
+
 
 class Store(ABC):
     engine: str
@@ -111,6 +120,9 @@ class Store(ABC):
             raise QueryError(f"Not a read-only query: {reason}.")
         return self._read(query, used_parameters(query, parameters), seconds, limit)
 
+    def count(self, pattern: str) -> int:
+        return int(self.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
+
     def next_batch(self) -> int:
         """A batch number that no other writer has."""
         query = (
@@ -127,7 +139,7 @@ class Store(ABC):
 
     def is_unfinished(self) -> bool:
         """Whether this is the target of a copy that has not come to its end."""
-        return bool(self.read("MATCH (s:Store {id: 'copying'}) RETURN s.id").rows)
+        return bool(self.count(COPYING))
 
     @abstractmethod
     def _contents(self) -> dict[str, set[str]]:

@@ -73,6 +73,9 @@ class LadybugTransaction(Transaction):
         ends = {"source": schema.TEXT, "target": schema.TEXT}
         self._copy(edge_type, ends | schema.EDGES[edge_type].properties, rows)
 
+    def add_edge_columns(self, edge_type: str, table: pa.Table) -> None:
+        self._run(f"COPY {edge_type} FROM $rows", {"rows": table.combine_chunks()})
+
     def _present(self, label: str, rows: Sequence[Row]) -> set[str]:
         if not rows:
             return set()

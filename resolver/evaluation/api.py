@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kg.api import PathLike
 from kg.errors import InputError
+from kg.paths import PathLike, Paths, as_list
 from kg.progress import progress
 from kg.store import Transaction
-from resolver.api import Paths, Resolver, as_list, make_reader
+from resolver.api import Resolver, make_reader
 from resolver.evaluation.corpus import read_gold, read_predictions, task
 from resolver.evaluation.errors import list_errors
 from resolver.evaluation.scoring import Scored, judge, percent, summary

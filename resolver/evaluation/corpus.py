@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from kg.api import PathLike
 from kg.errors import InputError
 from kg.files import read_text
+from kg.paths import PathLike
 from resolver.document import Document
 from resolver.evaluation import SETTINGS
 from resolver.formats.reading import Reader, find_inputs

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kg.api import PathLike
 from kg.calibration import Calibration, Measured, as_json
 from kg.errors import InputError
 from kg.files import replacing
+from kg.paths import PathLike, Paths, as_list
 from kg.rules import RULE_SYSTEMS
-from resolver.api import Paths, Resolver, as_list, make_reader
+from resolver.api import Resolver, make_reader
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
 from resolver.evaluation.corpus import read_gold

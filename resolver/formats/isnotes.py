@@ -70,7 +70,7 @@ def _elements(source: Source, tag: str) -> list[Element]:
     parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
     parser.CharacterDataHandler = lambda text: found[-1].text.append(text) if found else None
     try:
-        parser.Parse(source.text, True)
+        parser.Parse(source.whole(), True)
     except expat.ExpatError as error:
         raise source.fault(error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from error
     return found
@@ -89,7 +89,7 @@ def _sibling(source: Source, name: str) -> Source | None:
     folder = Path(source.path or ".").parent
     for path in (folder / name, *(folder.parent / f / name for f in ("Basedata", "basedata"))):
         if path.is_file():
-            return Source(read_text(path), str(path), path)
+            return Source.of(read_text(path), str(path), path)
     return None
 
 
@@ -98,7 +98,7 @@ def _ontonotes(id_: str, folder: Path, source: Source) -> Gold:
     paths = sorted(folder.rglob(f"{id_}.*conll"), key=lambda path: ("gold" not in path.name, path))
     if not paths:
         raise InputError(f"{source.name}: {folder} has no CoNLL-2012 file for {id_}")
-    parts = list(conll2012.read(Source(read_text(paths[0]), str(paths[0]), paths[0])))
+    parts = list(conll2012.read(Source.of(read_text(paths[0]), str(paths[0]), paths[0])))
     if len(parts) != 1:
         raise InputError(f"{paths[0]}: expected one document, found {len(parts)}")
     if isinstance(parts[0], InputError):

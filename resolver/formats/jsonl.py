@@ -7,7 +7,7 @@ from typing import Any
 
 from kg.errors import InputError
 from resolver.document import Document, Token
-from resolver.formats.record import Record, Source, from_sentences
+from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 
 def read(source: Source) -> Iterator[Record | InputError]:
@@ -22,9 +22,14 @@ def read(source: Source) -> Iterator[Record | InputError]:
 
 def _items(source: Source) -> Iterator[tuple[int, Any]]:
     """The lines' values, or else those of a file that is one JSON object or array."""
-    whole = _parsed(source.text)
+    first = next((line for _, line in source.lines() if line.strip()), "")
+    is_lines = isinstance(_parsed(first), dict)
+    whole = None if is_lines else _parsed(source.start(MAX_HELD))
     if isinstance(whole, list | dict):
         yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+    elif first.strip() in ("[", "{") and isinstance(whole, Exception):
+        source.whole()  # it may be sound, and only too long
+        yield getattr(whole, "lineno", 1), whole
     else:
         yield from ((number, _parsed(line)) for number, line in source.lines() if line.strip())
 

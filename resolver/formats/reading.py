@@ -1,27 +1,24 @@
 """Find the files that the user means, recognise each one's format, and read it."""
 
-import io
 import logging
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kg.errors import BridgegraphError, InputError
-from kg.files import BinaryFileError, decode, reading, unpacked
+from kg.files import BinaryFileError, reading, seekable, text_stream
+from kg.paths import PathLike
 from resolver.document import Document
 from resolver.formats import conll2012, conllu, isnotes, jsonl, webanno
 from resolver.formats.record import Record, Source, printable
 
 log = logging.getLogger("bridgegraph")
-MAX_BYTES = 256 << 20  # of one file, unpacked
 
 
 def _text(source: Source) -> Iterator[Record]:
-    yield Record(Document(source.stem, source.text, source=source.origin))
+    yield Record(Document(source.stem, source.whole(), source=source.origin))
 
 
 READERS: dict[str, Callable[[Source], Iterable[Record | InputError]]] = {
@@ -45,7 +42,7 @@ _MMAX = re.compile(r".*(?:_words\.xml|(?<!_entity)_level\.xml|\.mmax|\.dtd|_path
 
 
 def recognise(source: Source) -> str:
-    start = source.text[:20_000].replace("\r\n", "\n").replace("\r", "\n")
+    start = source.start(20_000).replace("\r\n", "\n").replace("\r", "\n")
     for name, sign in _SIGNS:
         if re.search(sign, start, re.MULTILINE):
             return name
@@ -72,7 +69,7 @@ class Input:
 
 
 def find_inputs(
-    paths: Iterable[str | os.PathLike[str]], on_error: Callable[[BridgegraphError], None]
+    paths: Iterable[PathLike], on_error: Callable[[BridgegraphError], None]
 ) -> list[Input]:
     """The files in the order given, each once; a folder's in the order of their names."""
     found: dict[object, Input] = {}
@@ -117,37 +114,36 @@ class Reader:
     ) -> Iterator[Record]:
         """The documents of the inputs. `advance` is told how many bytes have been handed on."""
         for item in inputs:
-            left = float(item.size)
+            done = 0
             try:
-                source = self._source(item)
-                for record in READERS[self.input_format or recognise(source)](source):
+                for record, position in self._read(item):
                     if isinstance(record, InputError):
                         on_error(record)
-                        continue
-                    yield self._prepared(record, source)
-                    share = len(record.original or record.document.text) / max(len(source.text), 1)
-                    advance(step := min(left, share * item.size))
-                    left -= step
+                    else:
+                        yield record
+                    advance(position - done)
+                    done = position
             except InputError as error:
                 if isinstance(error, BinaryFileError) and not item.named:
                     log.warning("Skipped %s", error)
                 else:
                     on_error(error)
-            advance(left)
+            advance(max(item.size - done, 0))
 
-    def _prepared(self, record: Record, source: Source) -> Record:
+    def _read(self, item: Input) -> Iterator[tuple[Record | InputError, int]]:
+        """Each document of a file, or its fault, with the bytes that have been read."""
+        name = printable(str(item.path)) if item.path else "standard input"
+        with reading(Path(name)), seekable(item.path) as raw:
+            source = Source(text_stream(raw, name), name, item.path, self.ontonotes)
+            for record in READERS[self.input_format or recognise(source)](source):
+                source.held = 0
+                if isinstance(record, Record):
+                    record = self._prepared(record, name)
+                yield record, min(raw.tell(), item.size)
+
+    def _prepared(self, record: Record, name: str) -> Record:
         if not record.document.text.strip():
-            log.warning("%s: the document %r is empty", source.name, record.document.id)
+            log.warning("%s: the document %r is empty", name, record.document.id)
         if self.reparse:
             return replace(record, document=record.document.without_annotation())
         return record
-
-    def _source(self, item: Input) -> Source:
-        name = printable(str(item.path)) if item.path else "standard input"
-        with reading(Path(name)):
-            with item.path.open("rb") if item.path else nullcontext(sys.stdin.buffer) as raw:
-                data = raw.read(MAX_BYTES + 1)
-            data = unpacked(io.BytesIO(data)).read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{name}: over the limit of {MAX_BYTES >> 20} MB a file; split it")
-        return Source(decode(data, name), name, item.path, self.ontonotes)

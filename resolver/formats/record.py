@@ -1,11 +1,18 @@
 """What a reader yields: a document for the systems, and the rest of its file kept apart."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Self, TextIO
 
 from kg.errors import InputError
 from resolver.document import Document, Extent, Token
+
+MAX_HELD = 32_000_000  # characters of a file for one document, with all its annotation
+LINE_COST = 10  # what a line counts besides its characters, which bounds the number of lines too
+_TOO_LONG = f"over the limit of {MAX_HELD:,} characters for one document in its file; split it"
 
 
 @dataclass
@@ -45,14 +52,19 @@ class Record:
     original: str = ""  # the document's part of its file, for writers of the same format
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
-    """A file's content, and how to refer to it."""
+    """A file's content, and how to refer to it. Read by lines, it may be of any size."""
 
-    text: str
+    stream: TextIO
     name: str  # as the user wrote it
-    path: Path | None  # None for standard input
+    path: Path | None = None  # None for standard input
     ontonotes: Path | None = None
+    held: int = 0  # the characters that `lines` has given since the last whole document
+
+    @classmethod
+    def of(cls, text: str, name: str, path: Path | None = None) -> Self:
+        return cls(io.StringIO(text, newline=""), name, path)
 
     @property
     def origin(self) -> str:
@@ -65,10 +77,25 @@ class Source:
         packed = self.path.suffix.lower() in (".gz", ".xz")
         return printable(Path(self.path.stem).stem if packed else self.path.stem)
 
-    def lines(self) -> list[tuple[int, str]]:
-        """Numbered from 1. Not `splitlines`, which also breaks at characters that are text here."""
-        text = self.text.replace("\r\n", "\n").replace("\r", "\n")
-        return list(enumerate(text.split("\n"), 1))
+    def start(self, length: int) -> str:
+        self.stream.seek(0)
+        return self.stream.read(length)
+
+    def whole(self) -> str:
+        text = self.start(MAX_HELD + 1)
+        if len(text) > MAX_HELD:
+            raise InputError(f"{self.name}: {_TOO_LONG}")
+        return text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered from 1, without their ends."""
+        self.stream.seek(0)
+        self.held = 0
+        for number, line in enumerate(iter(partial(self.stream.readline, MAX_HELD + 1), ""), 1):
+            self.held += len(line) + LINE_COST
+            if self.held > MAX_HELD:
+                raise self.fault(number, _TOO_LONG)
+            yield number, line.rstrip("\r\n")
 
     def fault(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}:{line}: {cause}")

@@ -22,7 +22,7 @@ def read(source: Source) -> Iterator[Record]:
         _add_spans(gold, sheet, layer)
     for chain_layer in (layer for layer in sheet.layers if layer.kind == "CH"):
         _add_chains(gold, sheet, chain_layer)
-    yield Record(gold.document, gold, "webanno", source.text)
+    yield Record(gold.document, gold, "webanno", source.whole())
 
 
 def utf16_length(text: str) -> int:

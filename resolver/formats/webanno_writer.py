@@ -44,7 +44,7 @@ def _bare(view: Overlay) -> str:
 
 
 def _sheet(text: str) -> Sheet:
-    return read_sheet(Source(text, "output", None))
+    return read_sheet(Source.of(text, "output"))
 
 
 def _with_layer(sheet: Sheet, declaration: str) -> Sheet:

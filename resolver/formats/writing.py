@@ -52,7 +52,7 @@ def file_name(id_: str) -> str:
 
 def write_to(stream: TextIO, results: Results, output_format: str) -> None:
     if output_format == "html":
-        stream.writelines(html.page([outcome.resolution().to_dict() for _, outcome in results]))
+        stream.writelines(html.page(outcome.resolution().to_dict() for _, outcome in results))
         return
     conllu = ConlluWriter()
     for number, (record, outcome) in enumerate(results):

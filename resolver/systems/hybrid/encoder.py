@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock
+from safetensors import safe_open
 
 from kg.errors import ModelError
 from kg.files import replacing
@@ -23,7 +24,7 @@ from resolver.spacing import running_text
 
 log = logging.getLogger("bridgegraph")
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 WINDOW, CONTEXT = 510, 130  # subwords in a window, and how many of them repeat the one before
 
 
@@ -147,7 +148,7 @@ class Encoder:
             self._write(None, Path(folder, "float.onnx"))
             session = self._open(Path(folder, "float.onnx"))
         names = [output.name for output in session.get_outputs()[2:]]
-        found = session.run(names, {"ids": self._framed(ids), "heads": np.zeros(1, np.int64)})
+        found = session.run(names, self._inputs(self._framed(ids), np.zeros(1, np.int64)))
         for name, values in zip(names, found, strict=True):
             sizes = np.abs(values).max(axis=0)
             self.spreads[name] = np.sqrt(np.maximum(sizes / np.median(sizes), 1)).astype(np.float16)
@@ -156,8 +157,16 @@ class Encoder:
         opening, closing = self.tokenizer.encode("").ids
         return np.array([opening, *ids, closing], np.int64)
 
+    def _inputs(self, ids: np.ndarray, heads: np.ndarray) -> dict[str, np.ndarray]:
+        """Only the rows that are needed are read from the table of word vectors."""
+        with safe_open(self.folder / FILES[2], framework="numpy") as tensors:
+            name = next(n for n in tensors.keys() if n.endswith("word_embeddings.weight"))  # noqa: SIM118
+            table = tensors.get_slice(name)
+            words = np.vstack([table[at : at + 1] for at in ids.tolist()], dtype=np.float32)
+        return {"words": words, "heads": heads}
+
     def run(self, ids: np.ndarray, heads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        states, attention = self.session.run(["states", "attention"], {"ids": ids, "heads": heads})
+        states, attention = self.session.run(["states", "attention"], self._inputs(ids, heads))
         return states, attention
 
     def windows(self, analysis: Analysis) -> Iterator[Window]:

@@ -2,7 +2,8 @@
 
 The encoders are published as safetensors, and the usual exporters need PyTorch. The architecture
 is simple enough to state here instead, and that lets the graph return just what the judge reads:
-the states of some layers, and the attention among the words that head markables.
+the states of some layers, and the attention among the words that head markables. Its
+input is word vectors, not ids: a multilingual table of them is larger than all the layers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -38,14 +39,6 @@ class _Builder:
     def tensor(self, name: str) -> np.ndarray:
         return np.asarray(self.weights.get_tensor(self.names[name]), dtype=np.float32)
 
-    def word_vectors(self) -> np.ndarray:
-        """In half precision, read in slices: a multilingual table is most of its model."""
-        stored = self.weights.get_slice(self.names["embeddings.word_embeddings.weight"])
-        table = np.empty(stored.get_shape(), np.float16)
-        for start in range(0, len(table), 10_000):
-            table[start : start + 10_000] = stored[start : min(start + 10_000, len(table))]
-        return table
-
     def constant(self, value: Any, dtype: Any = None) -> str:
         name = f"c{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(np.asarray(value, dtype=dtype), name))
@@ -78,15 +71,14 @@ class _Builder:
         return self.op("LayerNormalization", x, gain, bias, epsilon=self.config["layer_norm_eps"])
 
     def embeddings(self) -> str:
-        table = self.constant(self.word_vectors())
-        words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
         # RoBERTa counts positions from just after its padding index.
         first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
         places = self.tensor("embeddings.position_embeddings.weight")[first:]
         places = places + self.tensor("embeddings.token_type_embeddings.weight")[0]
         zero = self.constant([0], np.int64)
-        positions = self.op("Slice", self.constant(places), zero, self.op("Shape", "ids"), zero)
-        return self.normalise(self.op("Add", words, positions), "embeddings")
+        length = self.op("Shape", "words", end=1)
+        positions = self.op("Slice", self.constant(places), zero, length, zero)
+        return self.normalise(self.op("Add", "words", positions), "embeddings")
 
     def dense(self, x: str, name: str) -> str:
         return self.linear(x, name, *self.parameters(f"{name}.dense"))
@@ -139,7 +131,10 @@ def write_graph(
         b.op("Concat", *attentions, axis=0, output="attention"),
         *b.probes,
     ]
-    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, [n]) for n in ("ids", "heads")]
+    inputs = [
+        helper.make_tensor_value_info("words", TensorProto.FLOAT, ["n", config["hidden_size"]]),
+        helper.make_tensor_value_info("heads", TensorProto.INT64, ["heads"]),
+    ]
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]
     graph = helper.make_graph(b.nodes, "encoder", inputs, outputs)

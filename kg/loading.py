@@ -66,7 +66,7 @@ def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": False}]))
         if stored:
             _clear(store, language)
-        steps = _steps(contents, store.bulk_rows)
+        steps = list(_steps(contents, store.bulk_rows))
         if store.is_server:
             for step in steps:
                 store.write(step)

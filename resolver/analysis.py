@@ -13,13 +13,19 @@ from kg.errors import BridgegraphError, InputError, ModelError
 from kg.files import replacing
 from kg.paths import cache_dir
 from resolver import layout, parsing
-from resolver.document import Analysis, Document, Entity, Token
+from resolver.document import (
+    LONG_SENTENCE,
+    MAX_CHARACTERS,
+    MAX_SENTENCE_WORDS,
+    Analysis,
+    Document,
+    Entity,
+    Token,
+)
 from resolver.languages import language
 from resolver.languages.detection import detect
 from resolver.markables import extract
 
-MAX_CHARACTERS = 5_000_000
-MAX_SENTENCE_WORDS = 5_000
 GIVEN = "given"  # in place of a pipeline's name, where the input left nothing to parse
 
 
@@ -58,7 +64,7 @@ class Analyser:
             )
         edges = (*document.sentences, len(document.tokens or ()))
         if any(b - a > MAX_SENTENCE_WORDS for a, b in zip(edges, edges[1:], strict=False)):
-            raise InputError(f"{name(document)}: a sentence has over {MAX_SENTENCE_WORDS:,} words")
+            raise InputError(f"{name(document)}: {LONG_SENTENCE}")
         code = self.language or document.language or detect(document.text, name(document))
         return replace(document, language=language(code).code)
 

@@ -4,6 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+MAX_CHARACTERS = 5_000_000
+MAX_WORDS = 1_000_000
+MAX_SENTENCE_WORDS = 5_000
+LONG_SENTENCE = f"a sentence has over {MAX_SENTENCE_WORDS:,} words"
+
 Extent = tuple[int, int]  # the first word, and one past the last
 
 

@@ -37,6 +37,8 @@ class Paragraph:
 
 def plain(word: str) -> str:
     """A given token in the form that the parser knows best."""
+    if word.isascii():
+        return word
     return unicodedata.normalize("NFC", word).translate(_PLAIN).replace("\xad", "") or word
 
 

@@ -1,6 +1,7 @@
 """Join tokens into running text, as a writer would have spaced them."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 from resolver.document import Document
@@ -11,9 +12,9 @@ _CONJUNCTION = re.compile(r"(?:and|or|und|oder)\b")  # after a hanging hyphen: "
 _WORD = re.compile(r"\w")
 
 
-def running_text(document: Document) -> tuple[str, list[int]]:
+def running_text(document: Document, spelling: Callable[[str], str] = str) -> tuple[str, list[int]]:
     """The text, and where each token starts. A sentence with no full stop ends a paragraph."""
-    forms = [token.form for token in document.tokens or ()]
+    forms = [spelling(token.form) for token in document.tokens or ()]
     parts: list[str] = []
     starts, offset = [], 0
     for first, stop in pairwise((*document.sentences, len(forms))):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from resolver.document import Document
+from resolver.layout import plain
 
 # Within a noun phrase:
 DETERMINER, ADJECTIVE, NUMBER, NOUN, NAME = "determiner", "adjective", "number", "noun", "name"
@@ -42,7 +43,7 @@ def _table(**labels: str) -> dict[str, str]:
 
 def tree(document: Document) -> list[Word]:
     words = [
-        Word(at, t.form.lower(), t.lemma.lower(), t.pos, t.tag, t.morph, at, t.dep)
+        Word(at, plain(t.form).lower(), t.lemma.lower(), t.pos, t.tag, t.morph, at, t.dep)
         for at, t in enumerate(document.tokens or ())
     ]
     for word, token in zip(words, document.tokens or (), strict=True):

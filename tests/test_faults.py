@@ -1,6 +1,7 @@
 """Real processes: killed, out of disk, cut off from Neo4j, and on a Dask cluster."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -11,8 +12,10 @@ from contextlib import ExitStack
 import pytest
 from support import BIN, HOUSE, free_port, is_listening, small_knowledge, wait_for, write_texts
 
-from bridgegraph import Graph, Resolver, build_knowledge
-from kg.knowledge import Connection, write_knowledge
+from bridgegraph import Graph, Resolver, StoreError, build_knowledge
+from kg import pipelines
+from kg.knowledge import Connection, fingerprint, read_knowledge, write_knowledge
+from kg.store import ladybug
 
 # Padded, so that a few documents fill a batch and little has to be parsed.
 PADDED = f"{HOUSE} " * 10 + " " * 60_000
@@ -102,6 +105,41 @@ def test_a_stopped_load_is_noticed_and_can_be_repeated(corpus, db, cli, tmp_path
             "MATCH (:Lemma {language: 'en'})-[e:CONNECTED]->() RETURN count(e) AS n"
         )
     assert edges.rows == [{"n": len(knowledge.connectivity)}]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+def test_a_stopped_build_keeps_the_old_folder_and_resumes(tmp_path, stop):
+    write_knowledge(small_knowledge("en"), folder := tmp_path / "k")
+    before = fingerprint(folder)
+    (corpus := tmp_path / "corpus").mkdir()
+    for n in range(10):
+        (corpus / f"{n}.txt").write_text(f"They fixed the keel of the boat {n} times.\n" * 200)
+    command = ("kg", "build", "--from-scratch", "--jobs", 2, "-o", folder, corpus)
+    own = {"env": os.environ | {"BRIDGEGRAPH_CACHE": str(tmp_path / "cache")}}
+    command += ("--model", pipelines.locate("en_core_web_md"))
+
+    def tagged():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/tagged/*.gz")}
+
+    process = start(*command, **own)
+    wait_for(tagged, "the first chunk")
+    process.send_signal(stop)
+    errors = process.communicate()[1]  # it ends only when the workers have gone too
+    assert (process.returncode != 0, "Traceback" in errors) == (True, False)
+    assert fingerprint(folder) == before
+    done = tagged()
+    assert start(*command, **own).wait() == 0
+    assert done.items() <= tagged().items()
+    assert ("keel", 1.0, "patterns") in read_knowledge(folder).ratios
+
+
+def test_a_commit_is_not_begun_on_a_full_disk(embedded, monkeypatch):
+    with Resolver(embedded) as resolver:
+        resolver.resolve(HOUSE, id="earlier")
+        monkeypatch.setattr(ladybug, "MIN_FREE", 1 << 60)
+        with pytest.raises(StoreError, match="no space left"):
+            resolver.resolve(HOUSE, id="later")
+        assert resolver.graph.documents() == ["earlier"]
 
 
 def test_no_room_on_disk_costs_neither_the_store_nor_the_output(corpus, db, cli, tmp_path):

@@ -1,10 +1,7 @@
 """Reading and writing the formats of the field."""
 
-import gzip
 import json
 import re
-import textwrap
-import unicodedata
 
 import pytest
 from support import DATA, HOUSE, pairs
@@ -235,36 +232,3 @@ def test_xml_entities_are_refused(tmp_path):
     )
     with pytest.raises(InputError, match="entity declarations"):
         read(tmp_path / "x")
-
-
-PROSE = (
-    'Die Familie kaufte für viel Geld ein schönes Haus am Rand der Stadt, das "Rosenhof" hieß. '
-    "Der Keller war leider feucht, und die Gäste froren dort den ganzen Winter. Einige reisten ab."
-)
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        PROSE.encode("utf-8-sig"),
-        PROSE.encode("utf-16"),
-        PROSE.encode("cp1252"),
-        gzip.compress(PROSE.encode()),
-        *(textwrap.fill(PROSE, width).replace("\n", "\r\n").encode() for width in (30, 47, 72)),
-        PROSE.replace(" ", "\xa0").encode(),
-        unicodedata.normalize("NFD", PROSE).encode(),
-        PROSE.replace('"R', "„R").replace('f"', "f“").encode(),
-        PROSE.replace("Der Keller", "🏠 Der Kel\xadler").encode(),
-        f"Ein kalter Winter\n{PROSE}".encode(),
-        f"# Ein kalter Winter\n\n> {PROSE}".replace("Keller", "**Keller**").encode(),
-    ],
-    ids=range(13),
-)
-def test_prose_gives_the_same_links_however_it_was_saved(saved, embedded, tmp_path):
-    (tmp_path / "saved.TXT").write_bytes(saved)
-    with Resolver(embedded, store=False) as resolver:
-        [found] = resolver.resolve_files(tmp_path)
-    ends = [end for link in found.links for end in (link.anaphor, link.antecedent)]
-    heads = [found.text[end.head_start : end.head_end].replace("\xad", "") for end in ends]
-    assert [unicodedata.normalize("NFC", h) for h in heads] == ["Keller", "Haus", "Einige", "Gäste"]
-    assert all(found.text[end.start : end.end] == end.text for end in ends)

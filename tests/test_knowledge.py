@@ -6,9 +6,10 @@ import lzma
 from collections import Counter
 
 import pytest
+from support import small_knowledge
 
 from bridgegraph import Graph, InputError, build_knowledge
-from kg.knowledge import Ratio, bundled, read_knowledge
+from kg.knowledge import Ratio, bundled, read_knowledge, write_knowledge
 from kg.sources import lexicons, patterns, ratios, tagging
 from kg.sources.connectivity import connections, signed_root_llr
 from kg.sources.wordnet import WordNet
@@ -181,6 +182,15 @@ def test_a_folder_of_other_files_is_not_overwritten_nor_a_later_format_read(tmp_
     (tmp_path / "manifest.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(InputError, match="format 99"):
         read_knowledge(tmp_path)
+
+
+def test_a_faulty_table_is_named_with_its_line(tmp_path):
+    write_knowledge(small_knowledge("en"), tmp_path)
+    for row in ("a\t0.5", "a\tmuch\tpatterns"):
+        table = f"lemma\tratio\tsource\nnull\t0.5\tpatterns\n{row}\n"
+        (tmp_path / "ratios.tsv.xz").write_bytes(lzma.compress(table.encode()))
+        with pytest.raises(InputError, match="ratios.tsv.xz:3: expected lemma, ratio, source"):
+            read_knowledge(tmp_path)
 
 
 def test_the_bundled_ratios_agree_with_the_papers_examples():

@@ -1,8 +1,11 @@
 """Markables from the live parser, and lemma keys."""
 
 import pytest
+import spacy
+from support import ROOT
 
 from bridgegraph import InputError
+from kg import pipelines
 from kg.lemmas import lemma_key, whole_lemma
 from resolver.analysis import MAX_CHARACTERS, Analyser
 from resolver.document import Document
@@ -12,6 +15,13 @@ from resolver.languages.detection import detect
 def markables(text):
     [analysis] = Analyser()([Document("d", text)])
     return {m.text: m for m in analysis.markables}
+
+
+@pytest.mark.parametrize(("code", "example"), [("en", "house.txt"), ("de", "haus.txt")])
+def test_a_pipeline_without_its_strings_parses_as_the_whole_does(code, example):
+    name, text = pipelines.DEFAULT_PIPELINES[code], (ROOT / "examples" / example).read_text()
+    lean, whole = (nlp(text) for nlp in (pipelines.load(name), spacy.load(pipelines.locate(name))))
+    assert lean.to_json() == whole.to_json()
 
 
 def test_english_phrases_are_whole_and_nested():

@@ -4,9 +4,10 @@ import json
 from dataclasses import replace
 
 import pytest
-from support import DATA
+from support import DATA, ROOT
 
 from bridgegraph import list_rules
+from cypher import tokens
 from cypher.conditions import conditions
 from kg.store import open_store
 from resolver.document import Analysis, Document, Entity, Token
@@ -180,14 +181,14 @@ def change_for(rule, description):
 
 def analyses():
     found = {}
-    for text, language, scheme, sentences, entities, tokens in json.loads(
+    for text, language, scheme, sentences, entities, words in json.loads(
         (DATA / "parses.json").read_text("utf-8")
     ):
         document = Document(
             "example",
             text,
             language,
-            tokens=tuple(Token(*token) for token in tokens),
+            tokens=tuple(Token(*token) for token in words),
             sentences=tuple(sentences),
             scheme=scheme,
             entities=tuple(Entity(*entity) for entity in entities),
@@ -210,8 +211,8 @@ def changed(markable, language, changes):
 
 def document_of(name, language, markables):
     """Markables on their own, in sentences with no text."""
-    tokens = (Token(0, 0, ""),) * 12
-    document = Document(name, "", language, tokens=tokens, sentences=tuple(range(12)))
+    words = (Token(0, 0, ""),) * 12
+    document = Document(name, "", language, tokens=words, sentences=tuple(range(12)))
     return Analysis(document, [replace(m, position=at) for at, m in enumerate(markables)], "frozen")
 
 
@@ -326,6 +327,21 @@ def test_the_english_paper_has_the_values_of_tables_2_and_3():
         ("role", 0.321, {"window": 4}),
         ("subject_argument", 0.25, {"window": 2, "min_ratio": 0.5}),
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_each_of_the_papers_rules_begins_with_its_initial_list(language):
+    """The files repeat these conditions so that each stands alone; evaluation has its own copy."""
+
+    def code(text):
+        return " ".join(token.text for token in tokens.code(text))
+
+    listed = code((ROOT / f"cypher/candidates/anaphors_{language}.cypher").read_text())
+    shared = listed.partition("$batch")[2].partition("RETURN")[0]
+    assert "NOT a . embeds" in shared
+    assert [
+        r.name for r in list_rules("paper", language=language) if shared not in code(r.text)
+    ] == []
 
 
 def test_the_german_paper_leaves_out_the_rules_for_indefinites():

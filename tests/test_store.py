@@ -1,6 +1,7 @@
 """The store's contract, on both engines."""
 
 import json
+import random
 import shutil
 import subprocess
 import threading
@@ -11,7 +12,7 @@ from support import BIN, HAUS, HOUSE, free_port, pairs, small_knowledge, wipe
 from bridgegraph import Graph, InputError, QueryError, Resolver, StoreError
 from kg.knowledge import write_knowledge
 from kg.queries import named_queries
-from kg.store import open_store, schema
+from kg.store import ladybug, open_store, schema
 from kg.store.paging import edge_pages, node_pages
 
 STORY = (
@@ -226,15 +227,33 @@ def test_an_unreachable_server_and_a_strange_address():
         Graph("http://127.0.0.1")
 
 
-@pytest.mark.parametrize("damage", [lambda data: b"no store" * 999, lambda data: data[:5000]])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"no store" * 999,
+        lambda data: data[:5000],
+        lambda data: data[:4096] + random.Random(0).randbytes(len(data) - 4096),
+    ],
+)
 def test_a_damaged_store_is_reported_and_left_alone(embedded, tmp_path, damage):
     path = tmp_path / "damaged.lbug"
     with open(embedded, "rb") as whole:  # noqa: PTH123
         path.write_bytes(content := damage(whole.read()))
     done = subprocess.run([BIN / "kg", "status", "--db", path], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert str(path) in done.stderr
+    assert f"{path}: this file is damaged" in done.stderr
     assert path.read_bytes() == content
+
+
+def test_a_write_that_uses_up_the_pool_is_tried_with_a_larger_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("KG_MEMORY_MB", "40")
+    monkeypatch.setattr(ladybug, "POOL_GROWTH", 1)
+    with Graph(tmp_path / "small.lbug") as graph:
+        with pytest.raises(StoreError, match="Raise KG_MEMORY_MB"):
+            graph.load(language="en")
+        monkeypatch.setattr(ladybug, "POOL_GROWTH", 12)
+        graph.load(language="en")
+        assert graph.query("neighbours").rows
 
 
 def test_a_second_process_is_told_that_the_store_is_in_use(embedded, monkeypatch):

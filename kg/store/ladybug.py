@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +23,10 @@ log = logging.getLogger("bridgegraph")
 
 # The engine's default, a mapping of 8 TB, fails wherever address space is limited.
 MAX_SIZES = (1 << 40, 1 << 34, 1 << 30)
+POOL_GROWTH = 8  # for the second try of a write that has used up the pool
+MIN_FREE = 8 << 20  # bytes on disk
+_FULL = "no space left on the disk. What was stored before is safe; make room and run this again."
+_DAMAGED = "this file is damaged, or is no store. Use a backup, or another --db"
 _ARROW = {
     schema.TEXT: pa.string(),
     schema.INTEGER: pa.int64(),
@@ -29,6 +34,10 @@ _ARROW = {
     schema.FLAG: pa.bool_(),
     schema.TEXTS: pa.list_(pa.string()),
 }
+
+
+class _OutOfPool(StoreError):  # noqa: N818
+    pass
 
 
 class LadybugTransaction(Transaction):
@@ -45,7 +54,7 @@ class LadybugTransaction(Transaction):
             with results[-1] if isinstance(results, list) else results as result:
                 columns = result.get_column_names()
                 rows = result.get_all() if limit is None else result.get_n(limit)
-        except (RuntimeError, IndexError) as error:
+        except (RuntimeError, IndexError, ValueError, OverflowError) as error:
             failure = _failure(error, self.location)
         else:
             return Table(columns, [dict(zip(columns, map(_value, r), strict=True)) for r in rows])
@@ -149,8 +158,8 @@ class LadybugStore(Store):
         elif "Store" not in tables or not self._has_format():
             raise StoreError(f"{self.path}: this Ladybug database is not a bridgegraph store")
 
-    def _open(self) -> ladybug.Database:
-        pool = _setting("KG_MEMORY_MB", 512) << 20
+    def _open(self, growth: int = 1) -> ladybug.Database:
+        pool = growth * _setting("KG_MEMORY_MB", 512) << 20
         for size in MAX_SIZES:
             try:
                 return ladybug.Database(
@@ -160,11 +169,13 @@ class LadybugStore(Store):
                     # A log that a crash cut short ends in a transaction that never committed.
                     throw_on_wal_replay_failure=False,
                 )
-            except (RuntimeError, MemoryError, IndexError, UnicodeDecodeError) as error:
+            except Exception as error:  # each of the engine's C++ errors has its own class here
                 failure = error
                 if "mmap" not in str(error).lower():
                     break
-        raise StoreError(f"{self.path}: cannot open the store ({failure})") from failure
+        is_outside = str(failure).startswith(("IO exception", "Buffer manager"))
+        cause = "cannot open the store" if is_outside else _DAMAGED
+        raise StoreError(f"{self.path}: {cause} ({failure})") from failure
 
     @contextmanager
     def _transaction(
@@ -181,6 +192,9 @@ class LadybugStore(Store):
             tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
             yield tx
             if keep:
+                # The engine aborts the process if it cannot write its log.
+                if shutil.disk_usage(self.path.parent).free < MIN_FREE:
+                    raise StoreError(f"{self.path}: {_FULL}")
                 tx.run("COMMIT")
                 is_sound = True
         except BaseException as error:
@@ -202,8 +216,16 @@ class LadybugStore(Store):
                 self._disconnect()
 
     def write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
-        with self._turn, self._transaction(writes=True, keep=keep) as tx:
-            return work(tx)
+        with self._turn:
+            with suppress(_OutOfPool), self._transaction(writes=True, keep=keep) as tx:
+                return work(tx)
+            # A book, or very large knowledge. The larger pool would fill up, so it is not kept.
+            self._database = self._open(POOL_GROWTH)
+            try:
+                with self._transaction(writes=True, keep=keep) as tx:
+                    return work(tx)
+            finally:
+                self._disconnect()
 
     def exclusively(self, name: str) -> AbstractContextManager[object]:
         return self._turn
@@ -243,7 +265,11 @@ class LadybugStore(Store):
 def _failure(error: Exception, location: str) -> StoreError:
     message = str(error).strip()
     if message.startswith("Buffer manager"):
-        return StoreError(f"{location}: out of memory. Raise KG_MEMORY_MB (default 512).")
+        return _OutOfPool(f"{location}: out of memory. Raise KG_MEMORY_MB (default 512).")
+    if isinstance(error, UnicodeDecodeError):
+        return StoreError(f"{location}: {_DAMAGED}")
+    if "No space left" in message:
+        return StoreError(f"{location}: {_FULL}")
     if message.startswith(("IO exception", "Storage exception")) or "checkpoint" in message:
         return StoreError(f"{location}: {message}")
     return QueryError("The query ran out of time." if message == "Interrupted." else message)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from kg.errors import InputError
-from resolver.document import Document, Extent, Token
+from resolver.document import LONG_SENTENCE, MAX_SENTENCE_WORDS, Document, Extent, Token
 from resolver.formats.record import Gold, Record, Source
 from resolver.formats.trees import cycle, with_scheme
 
@@ -71,6 +71,8 @@ def _check(lines: list[Line], fields: str, source: Source) -> None:
                 raise source.fault(number, f"expected 10 columns between tabs, found {found}")
             if not id_ or int(id_[1]) != len(words) + (id_[2] != "."):
                 raise source.fault(number, f"expected word {len(words) + 1}, found {cells[0]!r}")
+            if len(words) > MAX_SENTENCE_WORDS:
+                raise source.fault(number, LONG_SENTENCE)
             if not id_[2]:
                 words.append((number, cells[6]))
             entity = re.search(r"(?:^|\|)Entity=([^|]*)", cells[9])

@@ -3,6 +3,7 @@
 import re
 from itertools import count, pairwise
 from typing import Any
+from unicodedata import normalize
 
 from kg.errors import InputError
 from resolver.document import Extent
@@ -130,7 +131,8 @@ def _bare(view: Overlay) -> str:
     for number, (first, stop) in enumerate(pairwise((*document.sentences, len(tokens))), 1):
         rows, text = [], ""
         for at, token in enumerate(tokens[first:stop], first):
-            form = _line(token.form) or "_"
+            # The parser was given plainer quotes and spaces than the text has.
+            form = _line(normalize("NFC", document.text[token.start : token.end])) or "_"
             glued = at + 1 < len(tokens) and tokens[at + 1].start == token.end
             text += form if glued else f"{form} "
             extras = view.gold.word_features.get(at, {})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kg.errors import InputError
-from resolver.document import Document, Token
+from resolver.document import MAX_WORDS, Document, Token
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 
@@ -70,6 +70,8 @@ def _tokens(sentences: Any) -> list[list[Token]]:
         for sentence in sentences
     ):
         raise ValueError('"sentences" must be a list of lists of words')
+    if sum(map(len, sentences)) > MAX_WORDS:
+        raise ValueError(f"over the limit of {MAX_WORDS:,} words for one document; split it")
     return [[Token(0, 0, word.strip()) for word in sentence] for sentence in sentences]
 
 

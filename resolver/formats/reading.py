@@ -135,11 +135,14 @@ class Reader:
         name = printable(str(item.path)) if item.path else "standard input"
         with reading(Path(name)), seekable(item.path) as raw:
             source = Source(text_stream(raw, name), name, item.path, self.ontonotes)
+            record = None
             for record in READERS[self.input_format or recognise(source)](source):
                 source.held = 0
                 if isinstance(record, Record):
                     record = self._prepared(record, name)
                 yield record, min(raw.tell(), item.size)
+        if record is None:
+            log.warning("%s: this file is empty, or holds no document", name)
 
     def _prepared(self, record: Record, name: str) -> Record:
         if not record.document.text.strip():

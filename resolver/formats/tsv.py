@@ -8,7 +8,7 @@ from typing import NamedTuple
 from resolver.document import Extent
 from resolver.formats.record import Source
 
-_ROW = re.compile(r"(\d{1,9})-(\d{1,9})(\.\d+)?\t")
+_ROW = re.compile(r"(\d{1,9})-(\d{1,9})(\.\d+)? *\t")
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.+)")
 _ITEM = re.compile(r"(?:\\.|[^|\\]|\\$)+")
 _NUMBERED = re.compile(r"(.*)(?<!\\)\[(\d{1,9})\]")
@@ -152,7 +152,7 @@ def read_sheet(source: Source) -> Sheet:
         elif line.startswith("#Text="):
             text.append(line.removeprefix("#Text=").rstrip("\t"))
         elif row := _ROW.match(line):
-            cells = line.rstrip("\t ").split("\t")
+            cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
             if set(cells[column:]) == {"_"}:  # GUMBridge has such a row
                 del cells[column:]
             if len(cells) != column or not all(cell.strip() for cell in cells):

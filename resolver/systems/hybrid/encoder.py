@@ -20,6 +20,7 @@ from kg.files import replacing
 from kg.paths import cache_dir
 from kg.workers import cores
 from resolver.document import Analysis
+from resolver.layout import plain
 from resolver.spacing import running_text
 
 log = logging.getLogger("bridgegraph")
@@ -174,7 +175,7 @@ class Encoder:
         document, markables = analysis.document, analysis.markables
         if not markables:
             return
-        text, starts = running_text(document)
+        text, starts = running_text(document, plain)
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
         ids, ends = encoding.ids or [0], [end for _, end in encoding.offsets]
         # The subwords of each word, which run up to those of the next.

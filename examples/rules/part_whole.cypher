@@ -7,7 +7,7 @@
 // priority: 4
 // confidence: 0.339
 // parameter: window = 3
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // It is a common noun phrase
   AND a.form = 'common'
@@ -24,7 +24,7 @@ WHERE a.batch = $batch
   // No rule of its own covers its head
   AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(l:Lexicon)
     WHERE w.id = a.lemma AND l.name IN ['building_part'] }
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
@@ -33,9 +33,9 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a common noun
   AND c.form = 'common'
-WITH a, c
+WITH a, h, c
 // WordNet relates the two heads
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:RELATED]->(y:Lemma)
+MATCH (h)-[e:RELATED]->(y:Lemma)
 WHERE y.id = c.lemma
   // WordNet has it as a part of the antecedent
   AND e.kind IN ['part', 'member', 'substance']

@@ -5,7 +5,7 @@
 // priority: 9
 // confidence: 0.023
 // parameter: window = 4
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
   AND a.form = 'common'
@@ -22,16 +22,16 @@ WHERE a.batch = $batch
   AND NOT a.has_adjective
   // No prepositional phrase modifies it
   AND NOT a.has_pp
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED]->(y:Lemma)
+MATCH (h)-[e:CONNECTED]->(y:Lemma)
 WHERE y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
   'political' AS lexicon, e.score AS connectivity, e.count AS pattern_count

@@ -7,7 +7,7 @@
 // confidence: 0.042
 // parameter: window = 4
 // parameter: min_connectivity = 3.4
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
   AND a.form = 'common'
@@ -25,16 +25,16 @@ WHERE a.batch = $batch
   AND NOT a.has_pp
   // It occurs only once in the document
   AND a.mentions = 1
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED]->(y:Lemma)
+MATCH (h)-[e:CONNECTED]->(y:Lemma)
 WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

@@ -37,7 +37,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED]->(y:Lemma)
+MATCH (h)-[e:CONNECTED]->(y:Lemma)
 WHERE y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
   h.ratio AS ratio, e.score AS connectivity, e.count AS pattern_count

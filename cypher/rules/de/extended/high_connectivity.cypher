@@ -6,7 +6,7 @@
 // confidence: 0.103
 // parameter: window = 4
 // parameter: min_connectivity = 2.0
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
   AND a.form = 'common'
@@ -30,7 +30,7 @@ WHERE a.batch = $batch
   // It is not a time
   AND NOT EXISTS { MATCH (w:Lemma)
     WHERE w.id = a.lemma AND w.category IN ['time'] }
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
@@ -39,9 +39,9 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence < a.sentence
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:GENITIVE]->(y:Lemma)
+MATCH (h)-[e:GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

@@ -5,7 +5,7 @@
 // priority: 10
 // confidence: 0.068
 // parameter: window = 4
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
   AND a.form = 'common'
@@ -27,7 +27,7 @@ WHERE a.batch = $batch
   // Its head is an act, an event, a message or a person
   AND EXISTS { MATCH (w:Lemma)
     WHERE w.id = a.lemma AND w.category IN ['act', 'event', 'communication', 'person'] }
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
@@ -36,9 +36,9 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence < a.sentence
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
   'political' AS lexicon, e.score AS connectivity, e.count AS pattern_count

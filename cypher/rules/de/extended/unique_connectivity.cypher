@@ -7,7 +7,7 @@
 // confidence: 0.109
 // parameter: window = 4
 // parameter: min_connectivity = 3.4
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
   AND a.form = 'common'
@@ -33,7 +33,7 @@ WHERE a.batch = $batch
   // Its head is an act, an event, a message or a person
   AND EXISTS { MATCH (w:Lemma)
     WHERE w.id = a.lemma AND w.category IN ['act', 'event', 'communication', 'person'] }
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
@@ -44,9 +44,9 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence = 0
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

@@ -5,7 +5,7 @@
 // priority: 6
 // confidence: 0.3
 // parameter: window = 2
-MATCH (a:Markable)
+MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // List A: it contains no other noun phrase
   AND NOT a.embeds
@@ -27,16 +27,16 @@ WHERE a.batch = $batch
   AND (a.determiner = 'definite' OR (a.determiner = 'none' AND a.number = 'plural'))
   // Its head is new
   AND NOT a.repeated
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED]->(y:Lemma)
+MATCH (h)-[e:CONNECTED]->(y:Lemma)
 WHERE y.id = c.lemma
 RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
   'building_part' AS lexicon, e.score AS connectivity, e.count AS pattern_count

@@ -32,7 +32,7 @@ WHERE a.batch = $batch
   AND NOT (a.role = 'subject' AND coalesce(h.ratio, 0.0) > 0.5)
   // It is not a time
   AND NOT a.entity IN ['DATE', 'TIME'] AND coalesce(h.category, '') <> 'time'
-WITH a
+WITH a, h
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
@@ -43,9 +43,9 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.form IN ['common', 'name']
   // The antecedent does not just modify a noun
   AND c.role <> 'modifier'
-WITH a, c
+WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

@@ -46,7 +46,7 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, h, c
 // The two heads are connected
-MATCH (a)-[:HEAD]->(x:Lemma)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
   // The two are strongly connected
   AND e.score > $min_connectivity

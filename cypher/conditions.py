@@ -29,7 +29,8 @@ def conditions(rule: str) -> list[Condition]:
                 found.append(Condition(description, f"{text}\nRETURN 1 AS passed LIMIT 1"))
             in_where = in_where and word == "AND"
             start, comment = len(text), pending if text.strip() else ""
-        in_where = in_where or (depth == 0 and word == "WHERE")
+        if depth == 0 and word == "WHERE":
+            in_where, comment = True, pending or comment
         if kind == "symbol" or word in ("CASE", "END"):
             depth += (token in "([{" or word == "CASE") - (token in ")]}" or word == "END")
         if kind == "comment":

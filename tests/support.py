@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from kg.errors import ModelError
 from kg.knowledge import Category, Connection, Knowledge, Lexicon, Ratio, Relation
 from kg.store import open_store
+from resolver.systems.hybrid.encoder import encoder_folder
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -22,6 +24,13 @@ HAUS = "Wir mieteten ein Haus. Der Keller war feucht."
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need_encoder(name):
+    try:
+        encoder_folder(name)
+    except ModelError as error:
+        unavailable(str(error))
 
 
 def free_port():
@@ -83,6 +92,7 @@ def write_texts(folder, count, text=HOUSE):
 
 _LISTS = {
     "en": {
+        "building": "villa",
         "building_part": "roof",
         "relative": "husband son",
         "job_title": "minister",
@@ -94,6 +104,7 @@ _LISTS = {
         "indefinite_determiner": "a",
     },
     "de": {
+        "building": "hotel",
         "building_part": "keller",
         "relative": "tochter",
         "job_title": "finanzminister minister",

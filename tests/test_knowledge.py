@@ -9,8 +9,8 @@ import pytest
 from support import small_knowledge
 
 from bridgegraph import Graph, InputError, build_knowledge
-from kg.knowledge import Ratio, bundled, read_knowledge, write_knowledge
-from kg.sources import lexicons, patterns, ratios, tagging
+from kg.knowledge import Ratio, Relation, bundled, read_knowledge, write_knowledge
+from kg.sources import keywords, lexicons, patterns, ratios, tagging
 from kg.sources.connectivity import connections, signed_root_llr
 from kg.sources.wordnet import WordNet
 
@@ -56,6 +56,18 @@ def test_only_the_three_commonest_prepositions_count_in_the_english_variant():
     triples["end", "of", "day"] = 50
     assert {c.target for c in connections(triples, 3, 2)} == {"inx", "tox", "ofx", "day"}
     assert "byx" in {c.target for c in connections(triples, None, 2)}
+    assert {c.source for c in connections(triples, None, 9)} == {"end"}
+    assert {c.source for c in connections(triples, None, 9, {"door"})} == {"door", "end"}
+
+
+def test_building_parts_take_many_kinds_of_building_as_their_genitive():
+    kinds = ["haus", "hotel", "kirche", "schule"]
+    genitives = [
+        (noun, kind, 1.0, 2) for noun in ("wand", "ende", "planung", "besuch") for kind in kinds
+    ]
+    genitives += [("ende", "jahr", 1.0, 99), ("orgel", "kirche", 1.0, 99)]
+    relations = [Relation(kind, "gebäude", "hypernym", 1) for kind in kinds]
+    assert keywords.building_parts(genitives, relations, {"besuch": "act"}).words == {"wand"}
 
 
 def test_a_huge_corpus_forgets_its_rarest_pairs(monkeypatch):

@@ -133,6 +133,7 @@ BREAKS = {
     "The same noun occurs in the document": None,  # the anaphor itself always does
     "There it has a prepositional phrase, a possessor or a name": {"m": {"has_pp": False}},
     "The two heads are connected": c(**OTHER_HEAD),
+    "The antecedent is a building, or the two are strongly connected": c(**OTHER_HEAD),
     "The two are strongly connected": {
         "": c(lemma="note"),
         "subject_argument": c(lemma="talk"),
@@ -258,7 +259,7 @@ def test_rule_fires_and_each_condition_stops_it(db, rule):
 
     broken = {}
     for condition in conditions(rule.text):
-        if condition.description.startswith("MATCH"):
+        if condition.description.startswith(("MATCH", "OPTIONAL")):
             continue
         change = change_for(rule, condition.description)
         if change == "window":
@@ -313,6 +314,17 @@ def test_the_papers_ranking(db, language, name, far, near, winner):
     markables = [changed(antecedent, language, far), changed(antecedent, language, near), anaphor]
     [[proposal]] = proposals(db, rule, [document_of("d", language, markables)])
     assert proposal.antecedent == ["far", "near"].index(winner)
+
+
+@pytest.mark.parametrize(("language", "building"), [("en", "villa"), ("de", "hotel")])
+def test_a_building_needs_no_connection_and_wins_over_one(db, language, building):
+    [rule] = list_rules(language=language, only="building_part")
+    anaphor, connected = ends(rule)
+    unconnected = changed(connected, language, {"lemma": building, "term": building})
+    [[proposal]] = proposals(
+        db, rule, [document_of("d", language, [unconnected, connected, anaphor])]
+    )
+    assert (proposal.antecedent, proposal.evidence["connectivity"]) == (0, 0)
 
 
 def test_the_english_paper_has_the_values_of_tables_2_and_3():

@@ -232,7 +232,9 @@ def _add_ratios_and_counts(knowledge: Knowledge, sources: Sources) -> None:
     origin["patterns"] = corpus
     variant = sources.prepositions or ("top3" if sources.language == "en" else "all")
     most = 3 if variant == "top3" else None
-    knowledge.connectivity = connections(counts.triples, most, sources.min_count)
+    # Rule 1 has nothing but connectivity to go by, and few texts say "the kitchen of the house".
+    parts = knowledge.lexicons.get("building_part", Lexicon("", frozenset())).words
+    knowledge.connectivity = connections(counts.triples, most, sources.min_count, parts)
     knowledge.provenance["connectivity"] = corpus | {
         "prepositions": variant,
         "min_count": sources.min_count,
@@ -245,7 +247,10 @@ def _add_ratios_and_counts(knowledge: Knowledge, sources: Sources) -> None:
     ):
         categories = dict(knowledge.categories)
         counted = {"country_part": keywords.country_parts(counts, categories)}
-        if sources.translations:  # Wiktionary lacks many of the commonest roles
+        if sources.translations:  # Wiktionary lacks many of the commonest roles and parts
+            counted["building_part"] = keywords.building_parts(
+                knowledge.genitives, knowledge.relations, categories
+            )
             counted["role"] = keywords.roles(counts, categories)
         for name, lexicon in counted.items():
             knowledge.lexicons[name] = _with(knowledge.lexicons.get(name), lexicon)

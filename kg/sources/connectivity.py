@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Container
 
 from kg.knowledge import Connection
 
@@ -19,9 +20,15 @@ def signed_root_llr(both: int, first: int, second: int, total: int) -> float:
 
 
 def connections(
-    triples: Counter[tuple[str, str, str]], prepositions: int | None, min_count: int
+    triples: Counter[tuple[str, str, str]],
+    prepositions: int | None,
+    min_count: int,
+    exempt: Container[str] = (),
 ) -> list[Connection]:
-    """The attracted pairs, counted with each noun's commonest `prepositions`, or with all."""
+    """The attracted pairs, counted with each noun's commonest `prepositions`, or with all.
+
+    The `exempt` nouns keep even their rarest pairs.
+    """
     used: dict[str, Counter[str]] = defaultdict(Counter)
     for (noun, preposition, _), count in triples.items():
         used[noun][preposition] += count
@@ -42,6 +49,6 @@ def connections(
         Connection(a, b, round(signed_root_llr(count, firsts[a], seconds[b], total), 2), count)
         for (a, b), count in pairs.items()
         # "Day by day" says nothing about bridging: the same head twice is coreference.
-        if count >= min_count and a != b
+        if (count >= min_count or a in exempt) and a != b
     )
     return [connection for connection in scored if connection.score > 0]

@@ -1,8 +1,9 @@
 """Word lists that corpus counts yield."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from kg.knowledge import Lexicon
+from kg.knowledge import Connection, Lexicon, Relation
 from kg.sources.connectivity import signed_root_llr
 from kg.sources.patterns import Counts
 
@@ -10,6 +11,8 @@ MIN_COUNTRIES = 15
 MIN_NATIONAL_SHARE = 0.04
 MIN_ROLE_USES = 20
 MIN_ROLE_SHARE = 0.03
+MIN_BUILDINGS = 4
+MIN_BUILDING_SHARE = 0.25
 POLITICAL_NOUNS = 500
 MIN_POLITICAL_EXCESS = 4
 # Every speech opens with these, which says nothing about their topic.
@@ -51,6 +54,33 @@ def roles(counts: Counts, categories: dict[str, str]) -> Lexicon:
             noun
             for noun, count in uses.items()
             if count >= max(MIN_ROLE_USES, MIN_ROLE_SHARE * counts.nouns[noun])
+        ),
+    )
+
+
+def building_parts(
+    genitives: Iterable[Connection], relations: Iterable[Relation], categories: dict[str, str]
+) -> Lexicon:
+    """German nouns that often take a building as their genitive: Fassade des Theaters."""
+    general = {"gebäude", "haus"}
+    buildings = general | {
+        r.source for r in relations if r.kind == "hypernym" and r.target in general
+    }
+    uses: Counter[str] = Counter()
+    owners: dict[str, Counter[str]] = defaultdict(Counter)
+    for noun, owner, _, count in genitives:
+        uses[noun] += count
+        if owner in buildings:
+            owners[noun][owner] += count
+    return Lexicon(
+        f"corpus counts: nouns whose genitive is a building in {MIN_BUILDING_SHARE:.0%} of cases, "
+        f"of {MIN_BUILDINGS} or more kinds",
+        frozenset(
+            noun
+            for noun, own in owners.items()
+            if len(own) >= MIN_BUILDINGS and own.total() >= MIN_BUILDING_SHARE * uses[noun]
+            # Not what is done to a building: Besuch, Einweihung.
+            if categories.get(noun) not in ("act", "event") and not noun.endswith("ung")
         ),
     )
 

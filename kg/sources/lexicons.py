@@ -42,6 +42,11 @@ def _classes(net: WordNet) -> dict[str, tuple[str, set[str]]]:
     rest = "army.n.01 judiciary.n.02 agency.n.01 authority.n.02 fundamental_law.n.01 economy.n.01 "
     rest += "citizen.n.01 inhabitant.n.01 population.n.01 voter.n.01 seashore.n.01 capital.n.03"
     return {
+        "building": (
+            "kinds of building, dwelling, apartment; room",
+            net.below("building.n.01", "dwelling.n.01", "apartment.n.01")
+            | net.below("room.n.01", depth=0),
+        ),
         "country_part": (
             "the institutions, people and territory of a state",
             net.below(*institutions.split(), depth=1) | net.below(*rest.split(), depth=0),
@@ -92,6 +97,8 @@ def english_lexicons(net: WordNet) -> dict[str, Lexicon]:
             words |= {
                 w for w in net.words(offsets, 2) if net.attested[w] > 1 and _is_person(net, w)
             }
+        if name == "building":  # "school" and "church" are first of all institutions
+            words |= {w for w in net.words(offsets, 2) if net.attested[w] > 1}
         if name == "role":  # the hierarchy is full of rare trades
             words = {word for word in words if net.attested[word]}
         lexicons[name] = Lexicon(f"{wn.SOURCE}: {definition}", _lemmas("en", words))

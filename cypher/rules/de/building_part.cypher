@@ -3,7 +3,7 @@
 // source: Pagel and Rösiger (2018), rule 1
 // relation: part
 // priority: 5
-// confidence: 0.125
+// confidence: 0.1
 // parameter: window = 2
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch

@@ -1,10 +1,12 @@
-// captures: A part of a building, linked to the phrase that is most strongly connected to it.
+// captures: A part of a building, linked to a building, or else to the phrase that is most
+//   strongly connected to it.
 // example: Wir mieteten ein Haus. Der Keller war feucht.
 // source: Pagel and Rösiger (2018), rule 1, narrowed on DIRNDL
 // relation: part
 // priority: 7
-// confidence: 0.125
+// confidence: 0.167
 // parameter: window = 2
+// parameter: min_connectivity = 2.0
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)
 WHERE a.batch = $batch
   // Candidate: it is neither a pronoun nor a name
@@ -28,8 +30,14 @@ WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent is within the window
   AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
 WITH a, h, c
-// The two heads are connected
-MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
+OPTIONAL MATCH (h)-[e:CONNECTED|GENITIVE]->(y:Lemma)
 WHERE y.id = c.lemma
-RETURN a.id AS anaphor, c.id AS antecedent, e.score AS score,
-  'building_part' AS lexicon, e.score AS connectivity, e.count AS pattern_count
+WITH a, c, coalesce(e.score, 0.0) AS connectivity, coalesce(e.count, 0) AS pattern_count,
+  EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'de:building'})
+    WHERE w.id IN [c.term, c.lemma] } AS is_building
+// The antecedent is a building, or the two are strongly connected
+WHERE is_building OR connectivity > $min_connectivity
+// Any building wins, as a corpus of our size connects few of them with each part.
+RETURN a.id AS anaphor, c.id AS antecedent,
+  connectivity + CASE WHEN is_building THEN 100.0 ELSE 0.0 END AS score,
+  'building_part' AS lexicon, connectivity, pattern_count, is_building

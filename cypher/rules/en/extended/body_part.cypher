@@ -2,7 +2,7 @@
 // example: Tom fell on the ice. The knee swelled at once.
 // source: bridgegraph, chosen on GUMBridge
 // relation: part
-// priority: 7
+// priority: 6
 // confidence: 0.297
 // parameter: window = 2
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)

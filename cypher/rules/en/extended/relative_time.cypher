@@ -2,7 +2,7 @@
 // example: We arrived on Monday. The next day it rained.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
-// priority: 8
+// priority: 7
 // confidence: 0.292
 // parameter: window = 6
 MATCH (a:Markable)-[:HEAD]->(h:Lemma)

@@ -20,7 +20,7 @@ int8 = Encoder.run
 models: dict[Any, Any] = {}
 
 
-def float32(self: Encoder, ids: np.ndarray, heads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def float32(self: Encoder, ids: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     states, attention = self.layers
     with torch.inference_mode():
         out = models[self.folder](
@@ -28,7 +28,7 @@ def float32(self: Encoder, ids: np.ndarray, heads: np.ndarray) -> tuple[np.ndarr
         )
     return (
         np.hstack([out.hidden_states[n][0].numpy() for n in states]),
-        np.vstack([out.attentions[n - 1][0][:, heads][:, :, heads].numpy() for n in attention]),
+        np.vstack([out.attentions[n - 1][0][:, places].numpy() for n in attention]),
     )
 
 

@@ -19,6 +19,7 @@ from resolver.evaluation.scoring import judge as mark
 from resolver.evaluation.scoring import summary
 from resolver.evaluation.targets import targets
 from resolver.formats.record import Gold
+from resolver.layout import plain
 from resolver.spacing import running_text
 from resolver.systems.hybrid import network
 from resolver.systems.hybrid.decoding import Decoder, believe
@@ -144,7 +145,9 @@ def _encoded(encoder: Encoder, features: Features) -> tuple[np.ndarray, np.ndarr
     """Cached, so that training resumes, and is quick after a rule has changed."""
     analysis, candidates = features.analysis, features.candidates
     spans = [(m.first_word, m.last_word, m.head_start) for m in analysis.markables]
-    key = repr((encoder.identity, running_text(analysis.document), spans, candidates.tolist()))
+    key = repr(
+        (encoder.identity, running_text(analysis.document, plain), spans, candidates.tolist())
+    )
     path = cache_dir("vectors") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     if not path.exists():
         parts = [

@@ -33,15 +33,16 @@ WINDOW, CONTEXT = 510, 130  # subwords in a window, and how many of them repeat 
 class Window:
     first: int  # the markables that this window is responsible for
     stop: int
-    vectors: np.ndarray  # theirs: the head in each layer, and the span's mean in the last
-    attention: np.ndarray  # seen x seen x attention heads
+    vectors: np.ndarray  # theirs: the head in each layer; the span and its opening in the last
+    attention: np.ndarray  # seen x seen x (3 * attention heads), as `_between` has them
     seen: np.ndarray  # for each markable of the document, its row in `attention`, or -1
 
     def attention_to(self, candidates: np.ndarray) -> np.ndarray:
         """From each markable to its candidates and back, on a log scale; 0 where out of sight."""
         own = self.seen[self.first : self.stop, None]
         others = np.where(candidates >= 0, self.seen[candidates], -1)
-        both = np.concatenate([self.attention[own, others], self.attention[others, own]], axis=2)
+        back = self.attention[..., : self.attention.shape[2] // 3]
+        both = np.concatenate([self.attention[own, others], back[others, own]], axis=2)
         return np.log1p(1000 * both) * ((others >= 0) & (own >= 0))[..., None]
 
 
@@ -158,16 +159,16 @@ class Encoder:
         opening, closing = self.tokenizer.encode("").ids
         return np.array([opening, *ids, closing], np.int64)
 
-    def _inputs(self, ids: np.ndarray, heads: np.ndarray) -> dict[str, np.ndarray]:
+    def _inputs(self, ids: np.ndarray, places: np.ndarray) -> dict[str, np.ndarray]:
         """Only the rows that are needed are read from the table of word vectors."""
         with safe_open(self.folder / FILES[2], framework="numpy") as tensors:
             name = next(n for n in tensors.keys() if n.endswith("word_embeddings.weight"))  # noqa: SIM118
             table = tensors.get_slice(name)
             words = np.vstack([table[at : at + 1] for at in ids.tolist()], dtype=np.float32)
-        return {"words": words, "heads": heads}
+        return {"words": words, "places": places}
 
-    def run(self, ids: np.ndarray, heads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        states, attention = self.session.run(["states", "attention"], self._inputs(ids, heads))
+    def run(self, ids: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        states, attention = self.session.run(["states", "attention"], self._inputs(ids, places))
         return states, attention
 
     def windows(self, analysis: Analysis) -> Iterator[Window]:
@@ -193,14 +194,32 @@ class Encoder:
             visible = np.flatnonzero((heads[:, 0] >= start) & (heads[:, 0] < stop))
             seen = np.full(len(markables), -1)
             seen[visible] = np.arange(len(visible))
-            places = np.append(heads[visible, 0] - start + 1, 0)
-            states, attention = self.run(self._framed(ids[start:stop]), places)
+            shown = np.append(visible, first)  # one more, so that -1 is always a row
+            # In the window: each phrase's first subword, and its head's first and last.
+            marks = np.stack([spans[shown, 0] + 1, heads[shown, 0] + 1, heads[shown, 1]]) - start
+            marks = marks.clip(1, stop - start)
+            states, attention = self.run(self._framed(ids[start:stop]), marks[:2].ravel())
             sums = np.cumsum(states, axis=0)  # row 0 is the opening mark, which differences cancel
             vectors = [
                 _means(sums, heads[first:last] - start, stop - start),
                 _means(sums[:, -size:], spans[first:last] - start, stop - start),
+                states[spans[first:last, 0] - start + 1, -size:],
             ]
-            yield Window(first, last, np.hstack(vectors), attention.transpose(1, 2, 0), seen)
+            yield Window(first, last, np.hstack(vectors), _between(attention, *marks), seen)
+
+
+def _between(
+    attention: np.ndarray, openings: np.ndarray, heads: np.ndarray, ends: np.ndarray
+) -> np.ndarray:
+    """Attention from head to head, from first word to head, and from head to all up to a head.
+
+    The first word is mostly a determiner, and "another" looks back to what it is another of.
+    """
+    from_openings, from_heads = np.split(attention, 2, axis=1)
+    sums = np.cumsum(from_heads, axis=2)
+    to_phrases = np.maximum(sums[..., ends] - sums[..., openings - 1], 0)
+    kinds = [from_heads[..., heads], from_openings[..., heads], to_phrases]
+    return np.concatenate(kinds).transpose(1, 2, 0)
 
 
 def _means(sums: np.ndarray, ranges: np.ndarray, length: int) -> np.ndarray:

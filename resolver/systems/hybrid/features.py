@@ -17,6 +17,8 @@ _FLAGS = (
     "repeated embeds coordinated comparative superlative ordinal has_adjective has_noun has_name "
     "has_number has_possessor has_pp has_clause has_apposition"
 ).split()
+_NUMBERS = "position sentence first_word last_word clause parent next_mention person".split()
+_WORDS = "lemma term number entity role verb governor preposition".split()
 _RELATED = ("synonym", "hypernym", "part", "member", "substance")
 # A feature's name starts with its group, which is what an ablation leaves out.
 Named = dict[str, float]
@@ -76,31 +78,9 @@ class Features:
         for proposal in self.proposals:
             self.by_anaphor[proposal.anaphor].append(proposal)
         self.codes: dict[object, int] = {"": 0}
-        self.columns = {
-            name: np.array([getattr(m, name) for m in markables])
-            for name in (
-                "position",
-                "sentence",
-                "first_word",
-                "last_word",
-                "clause",
-                "parent",
-                "next_mention",
-                "person",
-            )
-        } | {
-            name: np.array([self._code(getattr(m, name)) for m in markables])
-            for name in (
-                "lemma",
-                "term",
-                "number",
-                "entity",
-                "role",
-                "verb",
-                "governor",
-                "preposition",
-            )
-        }
+        self.columns = {name: np.array([getattr(m, name) for m in markables]) for name in _NUMBERS}
+        for name in _WORDS:
+            self.columns[name] = np.array([self._code(getattr(m, name)) for m in markables])
         self.columns["category"] = np.array(
             [self._code(self.facts.categories.get(m.lemma, "")) for m in markables]
         )
@@ -120,17 +100,7 @@ class Features:
         a = {name: column[first:stop, None] for name, column in self.columns.items()}
         c = {name: column[others] for name, column in self.columns.items()}
         apart, sentences = a["position"] - others, a["sentence"] - c["sentence"]
-        same = (
-            "lemma",
-            "term",
-            "number",
-            "entity",
-            "role",
-            "verb",
-            "governor",
-            "preposition",
-            "person",
-        )
+        same = (*_WORDS, "person")
         found = {
             "syntax.distance": np.log(np.maximum(apart, 1)) / 3,
             "syntax.adjacent": 1 / np.maximum(apart, 1),

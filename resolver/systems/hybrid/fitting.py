@@ -26,13 +26,13 @@ class Example:
 
 @dataclass(frozen=True)
 class Settings:
-    epochs: int = 7
-    rate: float = 2e-3
+    epochs: int = 10
+    rate: float = 3.5e-3
     decay: float = 0.3
-    input_dropout: float = 0.3
+    input_dropout: float = 0.5
     hidden_dropout: float = 0.4
-    sample: float = 0.3  # the share of markables that are no anaphors which one epoch sees
-    anaphor_weight: float = 1.0
+    sample: float = 0.4  # the share of markables that are no anaphors which one epoch sees
+    anaphor_weight: float = 1.5
 
 
 def fit(examples: Sequence[Example], seed: int, settings: Settings) -> dict[str, np.ndarray]:

@@ -93,9 +93,7 @@ class Judge:
         """Window by window: candidates come earlier, so nothing later is needed."""
         unary, size = matrix(features.unary(), self.card.unary), len(features.candidates)
         decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
-        antecedents = np.zeros(
-            (len(self.members), size, network.PRODUCT + network.PAIR), np.float32
-        )
+        antecedents = [np.zeros((size, w["antecedent"].shape[1]), np.float32) for w in self.members]
         for window in windows:
             own = slice(window.first, window.stop)
             candidates = features.candidates[own]

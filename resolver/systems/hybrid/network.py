@@ -11,7 +11,7 @@ from kg.rules import RELATIONS
 
 Array = Any
 Weights = Mapping[str, Array]
-HIDDEN, PRODUCT, PAIR = 256, 96, 64
+HIDDEN, PRODUCT, PAIR = 256, 48, 160  # of a new network; a saved one has its own
 
 
 def shapes(vector: int, unary: int, pair: int) -> dict[str, tuple[int, ...]]:
@@ -52,9 +52,9 @@ class Scores(NamedTuple):
 
 
 def score(w: Weights, anaphors: Array, candidates: Array, pairs: Array) -> Scores:
-    a, shared = anaphors[:, None], PRODUCT + PAIR
-    product = a[..., :PRODUCT] * candidates[..., :PRODUCT]
-    hidden = a[..., PRODUCT:shared] + candidates[..., PRODUCT:]
+    a, cut, shared = anaphors[:, None], len(w["product"]), candidates.shape[-1]
+    product = a[..., :cut] * candidates[..., :cut]
+    hidden = a[..., cut:shared] + candidates[..., cut:]
     hidden = (hidden + product @ w["product"] + pairs @ w["pair"]).clip(min=0)
     out = hidden @ w["output"] + product @ w["direct"] + a[..., shared:-1]
     return Scores(anaphors[:, -1:], out[..., 0], out[..., 1], out[..., 2:])

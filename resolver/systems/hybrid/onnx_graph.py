@@ -2,8 +2,8 @@
 
 The encoders are published as safetensors, and the usual exporters need PyTorch. The architecture
 is simple enough to state here instead, and that lets the graph return just what the judge reads:
-the states of some layers, and the attention among the words that head markables. Its
-input is word vectors, not ids: a multilingual table of them is larger than all the layers.
+the states of some layers, and the attention of the subwords at some places. Its input
+is word vectors, not ids: a multilingual table of them is larger than all the layers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -124,8 +124,7 @@ def write_graph(
             if number in state_layers:
                 states.append(x)
             if number in attention_layers:
-                rows = b.op("Gather", attention, "heads", axis=1)
-                attentions.append(b.op("Gather", rows, "heads", axis=2))
+                attentions.append(b.op("Gather", attention, "places", axis=1))
     names = [
         b.op("Concat", *states, axis=1, output="states"),
         b.op("Concat", *attentions, axis=0, output="attention"),
@@ -133,7 +132,7 @@ def write_graph(
     ]
     inputs = [
         helper.make_tensor_value_info("words", TensorProto.FLOAT, ["n", config["hidden_size"]]),
-        helper.make_tensor_value_info("heads", TensorProto.INT64, ["heads"]),
+        helper.make_tensor_value_info("places", TensorProto.INT64, ["places"]),
     ]
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]

@@ -57,14 +57,13 @@ def _lean(location: str) -> "Language":
     and the German lemmatiser's affixes. Another pipeline's components might need more.
     """
     import spacy
-    from spacy.strings import hash_string
 
     nlp = spacy.load(location, exclude=["strings", "senter"])
     needed = [str(label) for labels in nlp.pipe_labels.values() for label in labels]
     if trees := getattr(nlp.get_pipe("lemmatizer"), "trees", None):
         affixes = {trees[at].get(side) for at in range(len(trees)) for side in ("orig", "subst")}
         strings = json.loads((nlp.path / "vocab" / "strings.json").read_bytes())
-        needed += [text for text in strings if hash_string(text) in affixes]
+        needed += [text for text in strings if nlp.vocab.strings[text] in affixes]
     for text in needed:
         nlp.vocab.strings.add(text)
     return nlp

@@ -169,9 +169,8 @@ def make_reader(input_format: str | None, reparse: bool, ontonotes: PathLike | N
 
 def text_record(text: str | Mapping[str, Any]) -> Record:
     item = {"text": text} if isinstance(text, str) else dict(text)
-    default_id = text_id(item.get("text") or item.get("sentences"))
     try:
-        document = jsonl.document(item, default_id, Source.of("", ""))
+        document = jsonl.document(item, "", Source.of("", ""))
     except ValueError as error:
         raise InputError(f"Cannot resolve this text: {error}") from error
-    return Record(replace(document, source=""))
+    return Record(replace(document, id=document.id or text_id(document.text), source=""))

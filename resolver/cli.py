@@ -24,10 +24,12 @@ from resolver.evaluation.cli import evaluate, train
 from resolver.formats import OUTPUT_FORMATS
 from resolver.options import (
     input_options,
+    jobs_option,
     model_option,
     reparse_option,
     resolver_options,
     system_option,
+    weights_options,
 )
 
 EXAMPLES = examples(
@@ -77,6 +79,8 @@ def resolve() -> None:
 )
 @system_option
 @resolver_options
+@weights_options
+@jobs_option
 @input_options
 @reparse_option
 @click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
@@ -148,6 +152,7 @@ def run(
 @format_option("text", "json")
 @system_option
 @resolver_options
+@weights_options
 def explain(
     document: str, phrase: str | None, at: int | None, output_format: str, **settings: Any
 ) -> None:

@@ -52,9 +52,9 @@ class Document:
         return Document(self.id, self.text, self.language, self.source)
 
 
-def text_id(content: object) -> str:
+def text_id(text: str) -> str:
     """The id of a text that was given without one."""
-    return f"text-{hashlib.sha256(ascii(content).encode()).hexdigest()[:12]}"
+    return f"text-{hashlib.sha256(ascii(text).encode()).hexdigest()[:12]}"
 
 
 @dataclass(slots=True)  # not frozen, which would make the many of them slow to create

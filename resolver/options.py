@@ -25,6 +25,11 @@ resolver_options = options(
         metavar="[RULE.]NAME=VALUE",
         help="Set a parameter of the rules, such as window=3.",
     ),
+    click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
+    model_option,
+    db_option,
+)
+weights_options = options(
     click.option("--weights", type=PATH, metavar="FILE", help="A file that `resolve train` wrote."),
     click.option(
         "--min-confidence",
@@ -32,12 +37,9 @@ resolver_options = options(
         metavar="P",
         help="Keep only links with this confidence or more.",
     ),
-    click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
-    model_option,
-    click.option(
-        "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."
-    ),
-    db_option,
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."
 )
 
 input_options = options(

@@ -14,7 +14,7 @@ from kg.loading import ensure_loaded, stored_knowledge
 from kg.store import Row, Store, Transaction
 from kg.workers import mapped
 from resolver.analysis import Analyser, name
-from resolver.document import Analysis, Document
+from resolver.document import Analysis, Document, text_id
 from resolver.formats.record import Record
 from resolver.graph import Batch, read_outcomes, write_documents, write_links
 from resolver.results import Outcome
@@ -165,11 +165,12 @@ class Pipeline:
         return {"system": self.system.name, "knowledge": knowledge, "digest": digest.hexdigest()}
 
     def distinct(self, records: Iterable[Record], on_error: OnError) -> Iterator[Record]:
-        """Within one run, an id may be used once."""
+        """Within one run, an id may be used once, unless it was made from its text."""
         sources: dict[str, str] = {}
         for record in records:
             document = record.document
-            if document.id in sources and not self.replace:
+            is_taken = document.id in sources and document.id != text_id(document.text)
+            if is_taken and not self.replace:
                 on_error(_taken(document, sources[document.id], "this run has from"))
             else:
                 sources[document.id] = document.source

@@ -112,7 +112,7 @@ def test_a_stopped_build_keeps_the_old_folder_and_resumes(tmp_path, stop):
     write_knowledge(small_knowledge("en"), folder := tmp_path / "k")
     before = fingerprint(folder)
     (corpus := tmp_path / "corpus").mkdir()
-    for n in range(10):
+    for n in range(20):
         (corpus / f"{n}.txt").write_text(f"They fixed the keel of the boat {n} times.\n" * 200)
     command = ("kg", "build", "--from-scratch", "--jobs", 2, "-o", folder, corpus)
     own = {"env": os.environ | {"BRIDGEGRAPH_CACHE": str(tmp_path / "cache")}}

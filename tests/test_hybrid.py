@@ -2,25 +2,18 @@
 
 import numpy as np
 import pytest
-from support import DATA, HOUSE, pairs, unavailable
+from support import DATA, HOUSE, need_encoder, pairs
 
 from bridgegraph import ModelError, Resolver, train
 from resolver.systems.hybrid.decoding import Beliefs, Decoder
-from resolver.systems.hybrid.encoder import WINDOW, _frames, encoder_folder
+from resolver.systems.hybrid.encoder import WINDOW, _frames
 
 WEDDING = "We went to a wedding on Saturday. The bride arrived late, and the cake was dry."
 
 
-def need(encoder):
-    try:
-        encoder_folder(encoder)
-    except ModelError as error:
-        unavailable(str(error))
-
-
 @pytest.fixture(scope="module")
 def hybrid(bundled):
-    need("FacebookAI/roberta-base")
+    need_encoder("FacebookAI/roberta-base")
     with Resolver(bundled, system="hybrid", store=False) as resolver:
         yield resolver
 
@@ -46,7 +39,7 @@ def test_a_long_document_is_judged_in_windows(hybrid):
 
 
 def test_german(hybrid):
-    need("FacebookAI/xlm-roberta-base")
+    need_encoder("FacebookAI/xlm-roberta-base")
     found = hybrid.resolve("In Portugal hat ein Sturm gewütet. Die Regierung versprach Hilfe.")
     assert ("Die Regierung", "In Portugal", "country_part") in pairs(found)
 

@@ -6,19 +6,23 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import click
 import pytest
 import spacy
-from support import DATA, HOUSE, ROOT, pairs
+from spacy.language import Language
+from support import DATA, HOUSE, ROOT, need_encoder, pairs
 
 import bridgegraph
 from kg import pipelines
 from kg.cli import kg
 from kg.commands import SETTINGS
+from kg.queries import named_queries
 from kg.store import schema
+from resolver import component  # noqa: F401  (registers the factory)
 from resolver.cli import resolve
-from resolver.systems.hybrid.judge import read_judge
 from resolver.web.app import create_app
 
 FORMAT_1 = DATA / "format-1"
@@ -55,9 +59,48 @@ def public_surface():
         schema.NODES | {n: e.properties for n, e in schema.EDGES.items()}
     ).items():
         yield from (f"graph {label}.{name}" for name in properties or [""])
-    yield from (f"route {path}" for path in create_app().openapi()["paths"])
-    yield from (f"rule {rule.language}:{rule.name}" for rule in bridgegraph.list_rules())
-    yield from (f"query {path.stem}" for path in (ROOT / "cypher/queries").iterdir())
+    routes = create_app().openapi()
+    for path, methods in routes["paths"].items():
+        for method, route in methods.items():
+            names = [parameter["name"] for parameter in route.get("parameters", [])]
+            yield from (f"route {method} {path} {name}".strip() for name in ["", *names])
+    for name in ("Text", "Cypher", "EditedRule"):
+        yield from (f"body {name}.{p}" for p in routes["components"]["schemas"][name]["properties"])
+    yield from (f"component {key}" for key in Language.get_factory_meta("bridging").default_config)
+    for rule in bridgegraph.list_rules():
+        yield from (f"rule {rule.language}:{rule.name} {p}".strip() for p in ["", *rule.parameters])
+    with tempfile.TemporaryDirectory() as folder:
+        yield from output_fields(old_store(Path(folder)))
+
+
+def fields(name, value):
+    yield name
+    if isinstance(value, list):
+        yield from (field for item in value for field in fields(name, item))
+    elif isinstance(value, dict) and not name.endswith(".evidence"):
+        by_name = name.endswith((".rules", ".rule_rates", ".subtypes", ".lexicons", ".knowledge"))
+        for key, item in value.items():
+            yield from fields(f"{name}.{'*' if by_name else key}", item)
+
+
+def output_fields(db):
+    gold = DATA / "rent.tsv"
+    options = {"db": db, "errors": True, "against": "paper", "setting": "anaphors"}
+    yield from fields("output evaluate", bridgegraph.evaluate(gold, **options))
+    with bridgegraph.Resolver(db) as resolver:
+        yield from fields("output status", resolver.graph.status())
+        text = "We rented a house. It had a shed. The roof leaked."
+        yield from fields("output jsonl", resolver.resolve(text, id="shed").to_dict())
+        for phrase in ("roof", "house"):
+            yield from fields("output explain", resolver.explain("shed", phrase))
+        for name, query in named_queries().items():
+            names = [*resolver.graph.query(name).columns, *(f"${p}" for p in query.defaults)]
+            yield from (f"query {name} {column}" for column in names)
+
+
+def old_store(folder):
+    (folder / "old.lbug").write_bytes(lzma.decompress((FORMAT_1 / "store.lbug.xz").read_bytes()))
+    return folder / "old.lbug"
 
 
 def command_reference():
@@ -125,8 +168,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_a_store_of_format_1_opens_whole(tmp_path):
-    (tmp_path / "old.lbug").write_bytes(lzma.decompress((FORMAT_1 / "store.lbug.xz").read_bytes()))
-    with bridgegraph.Resolver(tmp_path / "old.lbug") as resolver:
+    with bridgegraph.Resolver(old_store(tmp_path)) as resolver:
         assert [row["anaphor"] for row in resolver.graph.query("links")] == [
             "Der Keller",
             "The roof",
@@ -145,11 +187,10 @@ def test_knowledge_of_format_1_loads(db):
     [("rules", "rules.json"), ("svm-rules", "svm.json"), ("hybrid", "judge.safetensors")],
 )
 def test_weights_of_format_1_are_read(embedded, system, name):
+    if system == "hybrid":
+        need_encoder("FacebookAI/roberta-base")
     with bridgegraph.Resolver(embedded, system=system, weights=FORMAT_1 / name) as resolver:
-        if system == "hybrid":  # reading is all that can be asked without its encoder
-            assert len(read_judge(FORMAT_1 / name).members) == 1
-        else:
-            assert pairs(resolver.resolve(HOUSE)) == [("The roof", "a house", "building_part")]
+        assert pairs(resolver.resolve(HOUSE)) == [("The roof", "a house", "building_part")]
 
 
 if __name__ == "__main__":

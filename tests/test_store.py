@@ -89,6 +89,14 @@ def test_resolving_again_replaces_and_remove_drops(db):
         assert [graph.status()[key] for key in ("markables", "links")] == [3, 1]
 
 
+def test_a_text_without_an_id_may_come_twice(db):
+    with Resolver(db) as resolver:
+        first, _, again = resolver.resolve_texts([HOUSE, HAUS, HOUSE])
+        assert (again, len(resolver.graph.documents())) == (first, 2)
+        with pytest.raises(InputError, match="this run has"):
+            list(resolver.resolve_texts([{"id": "a", "text": text} for text in (HOUSE, HAUS)]))
+
+
 def test_reloading_knowledge_keeps_documents_and_is_safe_to_repeat(db, tmp_path):
     fill(db)
     before = everything(db)

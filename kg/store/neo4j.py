@@ -155,7 +155,10 @@ class Neo4jStore(Store):
                 f"{self.location}: cannot reach Neo4j. Is it running? ({cause})"
             ) from error
         except exceptions.Neo4jError as error:
-            raise StoreError(f"{self.location}: {error.message}") from error
+            cause = str(error.message)
+            if cause.startswith("Could not append transaction"):  # which is all that it says
+                cause = "Neo4j cannot write its log. If its disk is full, make room and restart it."
+            raise StoreError(f"{self.location}: {cause}") from error
         except exceptions.DriverError as error:
             raise StoreError(f"{self.location}: {error}") from error
 

@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from kg.commands import PATH, examples, format_option, names, output_option
-from resolver.options import input_options, resolver_options, setting_option, system_option
+from resolver.options import (
+    input_options,
+    jobs_option,
+    resolver_options,
+    setting_option,
+    system_option,
+    weights_options,
+)
 from resolver.systems import SYSTEMS
 
 gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=True)
@@ -41,6 +48,8 @@ gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=Tru
 @format_option("table", "json")
 @output_option
 @resolver_options
+@weights_options
+@jobs_option
 @input_options
 def evaluate(
     gold: tuple[str, ...],
@@ -98,6 +107,7 @@ def evaluate(
 )
 @format_option("table", "json")
 @resolver_options
+@jobs_option
 @input_options
 def train(gold: tuple[str, ...], output: Path, output_format: str, **options: Any) -> None:
     """Measure the rules' precision, or fit a learned system, on annotated files.

@@ -46,7 +46,7 @@ def document(item: Any, default_id: str, source: Source) -> Document:
         raise ValueError('expected an object with "text" or "sentences"')
     id_, text, sentences = item.get("id", default_id), item.get("text"), item.get("sentences")
     language = item.get("language")
-    if type(id_) not in (str, int) or id_ == "":
+    if type(id_) not in (str, int) or item.get("id") == "":
         raise ValueError('"id" must be a string or a whole number')
     if not isinstance(text, str) and (text is not None or sentences is None):
         raise ValueError('"text" must be a string')

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cypher.tokens import tokens
+from cypher.tokens import keywords
 
 _CLAUSES = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN"}
 
@@ -17,26 +17,22 @@ def conditions(rule: str) -> list[Condition]:
     """A condition is a WHERE, or a line of one that starts with AND. Empty for a UNION."""
     found: list[Condition] = []
     text, start, comment = "", 0, ""  # the rule so far; where the present condition began
-    pending, depth, in_where, previous, new_line = "", 0, False, "", True
-    for kind, token in tokens(rule):
-        is_keyword = kind == "word" and previous not in (".", ":", "AS", "STARTS", "ENDS")
-        word = token.upper() if is_keyword else ""
+    pending, in_where, new_line = "", False, True
+    for kind, token, word in keywords(rule):
         if word == "UNION":
             return []
-        if depth == 0 and (word in _CLAUSES or (word == "AND" and new_line and in_where)):
+        if word in _CLAUSES or (word == "AND" and new_line and in_where):
             if in_where:
                 description = comment or " ".join(text[start:].split()).removeprefix("AND ")
                 found.append(Condition(description, f"{text}\nRETURN 1 AS passed LIMIT 1"))
             in_where = in_where and word == "AND"
             start, comment = len(text), pending if text.strip() else ""
-        if depth == 0 and word == "WHERE":
+        if word == "WHERE":
             in_where, comment = True, pending or comment
-        if kind == "symbol" or word in ("CASE", "END"):
-            depth += (token in "([{" or word == "CASE") - (token in ")]}" or word == "END")
         if kind == "comment":
             pending = token.strip("/* ")
         elif kind != "space":
-            pending, previous = "", token.upper()
+            pending = ""
         new_line = "\n" in token if kind == "space" else False
         text += " " if kind == "comment" else token
     return found

@@ -43,22 +43,14 @@ def with_integer(query: str, name: str, value: int) -> str:
     return "".join(f"{value:d}" if token == target else token.text for token in tokens(query))
 
 
-def staged(query: str) -> str:
-    """The query with `SKIP 0` on each bare WITH that a MATCH follows, which changes no result."""
-    parts: list[str] = []
-    depth, previous, is_bare = 0, "", False
+def keywords(query: str) -> Iterator[tuple[str, str, str]]:
+    """Each token's kind and text, and in capitals any word outside all brackets and CASEs."""
+    depth, previous = 0, ""
     for kind, text in tokens(query):
-        word = text.upper() if kind == "word" and previous not in (".", "AS", ":") else ""
-        if kind == "symbol":
-            depth += (text in "([{") - (text in ")]}")
-        elif word and depth == 0:
-            if is_bare and word in ("MATCH", "OPTIONAL"):
-                parts.append("SKIP 0 ")
-            if word == "WITH" and previous not in ("STARTS", "ENDS"):
-                is_bare = True
-            elif word in ("MATCH", "OPTIONAL", "WHERE", "SKIP", "LIMIT", "UNWIND", "RETURN"):
-                is_bare = False
-        parts.append(text)
+        is_keyword = kind == "word" and previous not in (".", ":", "AS", "STARTS", "ENDS")
+        word = text.upper() if is_keyword else ""
+        yield kind, text, word if depth == 0 else ""
+        if kind == "symbol" or word in ("CASE", "END"):
+            depth += (text in "([{" or word == "CASE") - (text in ")]}" or word == "END")
         if kind not in ("space", "comment"):
             previous = text.upper()
-    return "".join(parts)

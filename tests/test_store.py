@@ -186,6 +186,28 @@ def test_both_engines_give_the_same_links_and_the_same_answers(embedded, server,
     assert answered >= set(named_queries()) - {"disagreements", "distant"}
 
 
+KNOWN = "EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->() WHERE w.id = a.lemma }"
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        f"AND {KNOWN} // AND a.embeds",
+        f"AND NOT {KNOWN} AND a.text <> 'AND {{' WITH a MATCH (a)-[:HEAD]->()",
+        f"AND {KNOWN} OR a.form = 'pronoun'",
+        f"AND CASE WHEN a.form = 'common' AND {KNOWN} THEN true ELSE a.position = 0 END",
+        f"AND a.text STARTS WITH 'The' AND {KNOWN} WITH DISTINCT a ORDER BY a.id MATCH (a)--()",
+        f"OPTIONAL MATCH (a)-[:HEAD]->(h) WHERE h.language = 'en' AND {KNOWN}",
+    ],
+)
+def test_steering_the_planner_changes_no_rows(server, middle):
+    fill(server)
+    query = f"MATCH (a:Markable) WHERE a.batch = $batch {middle}\nRETURN a.id AS id ORDER BY id"
+    with open_store(server) as store:
+        as_written = store.read(query.replace("$batch", "2"))
+        assert store.read(query, {"batch": 2}).rows == as_written.rows != []
+
+
 def test_copying_loses_nothing_in_either_direction(embedded, server, tmp_path):
     fill(embedded)
     with Graph(embedded) as graph:

@@ -2,8 +2,7 @@
 
 import logging
 import os
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
@@ -12,13 +11,12 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions, graph
 
-from cypher.tokens import staged
+from cypher.steering import steered
 from kg.errors import QueryError, StoreError
 from kg.store import schema
 from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
 
 ROWS_A_STATEMENT = 5_000
-_WITHIN_DOCUMENT = re.compile(r"\b(\w+)\.batch\s*=\s*\$batch(?=\s+AND\s+\1\.doc\s*=)")
 RETRY_SECONDS = 60  # long enough for a server to restart
 
 # The driver logs each retry with a traceback; what finally fails is reported once, by us.
@@ -31,7 +29,7 @@ class Neo4jTransaction(Transaction):
 
     def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
         if "batch" in parameters:
-            query = _steered(query)
+            query = steered(query)
         try:
             result = self.transaction.run(query, parameters)
             rows = [
@@ -48,7 +46,9 @@ class Neo4jTransaction(Transaction):
             raise
 
     def add_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        self._unwind(f"CREATE (n:{label}) SET n = row", rows)
+        # Twice as fast as `SET n = row`, which updates the indexes for each property in turn.
+        names = list(schema.NODES[label])
+        self._unwind(f"CREATE (:{label} {_map(names)})", _lists(rows, names))
 
     def ensure_nodes(self, label: str, rows: Sequence[Row]) -> None:
         self._unwind(f"MERGE (n:{label} {{id: row.id}}) ON CREATE SET n = row", _by(rows, "id"))
@@ -58,27 +58,25 @@ class Neo4jTransaction(Transaction):
 
     def add_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
         edge = schema.EDGES[edge_type]
-        properties = ", ".join(f"{name}: row.{name}" for name in edge.properties)
         self._unwind(
-            f"MATCH (a:{edge.source} {{id: row.source}}) "
-            f"MATCH (b:{edge.target} {{id: row.target}}) "
-            f"CREATE (a)-[:{edge_type} {{{properties}}}]->(b)",
-            _by(rows, "target"),
+            f"MATCH (a:{edge.source} {{id: row[-2]}}) MATCH (b:{edge.target} {{id: row[-1]}}) "
+            f"CREATE (a)-[:{edge_type} {_map(edge.properties)}]->(b)",
+            _lists(_by(rows, "target"), [*edge.properties, "source", "target"]),
         )
 
-    def _unwind(self, action: str, rows: Sequence[Row]) -> None:
+    def _unwind(self, action: str, rows: Sequence[object]) -> None:
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             part = list(rows[start : start + ROWS_A_STATEMENT])
             self._run(f"UNWIND $rows AS row {action}", {"rows": part})
 
 
-def _steered(query: str) -> str:
-    """A rule in a form that gives the same rows, and that the planner cannot get wrong.
+def _lists(rows: Sequence[Row], names: Sequence[str]) -> list[list[Any]]:
+    return [[row.get(name) for name in names] for row in rows]
 
-    Its statistics know nothing of a batch that is not committed. It would join the stages in any
-    order, and search the whole batch for each anaphor instead of the anaphor's document.
-    """
-    return _WITHIN_DOCUMENT.sub(r"\1.batch + 0 = $batch", staged(query))
+
+def _map(names: Iterable[str]) -> str:
+    """Cypher for the properties in a `row` of `_lists`."""
+    return "{" + ", ".join(f"{name}: row[{at}]" for at, name in enumerate(names)) + "}"
 
 
 def _by(rows: Sequence[Row], key: str) -> list[Row]:

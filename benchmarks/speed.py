@@ -63,15 +63,17 @@ def main(texts: str, neo4j: str = "") -> None:
         resolve("--jobs 2, embedded", texts, "--jobs", 2, db=db, against=one)
         if neo4j:
             measure("kg load, Neo4j", BIN / "kg", "load", "--db", neo4j)
-            resolve("--jobs 1, Neo4j", texts, db=neo4j, against=bare)
+            # A server's first run also pays for Java's compiler.
+            for run in ("first", "second"):
+                resolve(f"--jobs 1, Neo4j, {run} run", texts, db=neo4j, against=bare)
 
         words = "\n\n".join(path.read_text() for path in sorted(Path(texts).iterdir())).split(" ")
-        smaller = None
-        for size in (10_000, 100_000):
-            (scratch / "long.txt").write_text(" ".join(words[:size]))
-            smaller = resolve(
-                f"one document of {size:,} words", scratch / "long.txt", db=db, against=smaller
-            )
+        for engine, store in [("embedded", db), *[("Neo4j", neo4j)] * bool(neo4j)]:
+            smaller = None
+            for size in (10_000, 100_000):
+                (scratch / "long.txt").write_text(" ".join(words[:size]))
+                label = f"one text of {size:,} words, {engine}"
+                smaller = resolve(label, scratch / "long.txt", db=store, against=smaller)
 
 
 if __name__ == "__main__":

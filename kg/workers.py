@@ -7,9 +7,10 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from itertools import islice
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from kg.errors import BridgegraphError
 log = logging.getLogger("bridgegraph")
 A = TypeVar("A")
 B = TypeVar("B")
+_worker = threading.local()
 
 
 def cores() -> int:
@@ -26,17 +28,32 @@ def cores() -> int:
 
 
 def mapped(
-    function: Callable[[A], B], items: Iterable[A], jobs: int, scheduler: str | None = None
+    function: Callable[[A], B],
+    items: Iterable[A],
+    jobs: int,
+    scheduler: str | None = None,
+    ahead: bool = False,
 ) -> Iterator[B]:
-    """With the address of a Dask `scheduler`, its workers do the work."""
+    """With the address of a Dask `scheduler`, its workers do the work.
+
+    With `ahead`, even a single job goes on, in a thread, while the caller is busy with the results.
+    """
     if scheduler:
         yield from _on_cluster(function, items, scheduler)
         return
+    items = iter(items)
     if jobs <= 1:
-        yield from map(function, items)
-        return
-    # Spawned, not forked: the parent may hold a database with threads of its own.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+        # The first item needs no thread, and is often the only one.
+        yield from map(function, islice(items, 1) if ahead else items)
+        if not ahead:
+            return
+    stop = multiprocessing.RawValue("b")
+    pool = (
+        # Spawned, not forked: the parent may hold a database with threads of its own.
+        ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_process, (stop,))
+        if jobs > 1
+        else ThreadPoolExecutor(1, initializer=setattr, initargs=(_worker, "stop", stop))
+    )
     try:
         yield from _in_order(lambda item: pool.submit(function, item), items, lambda: 8 * jobs)
     except BrokenProcessPool as error:
@@ -44,7 +61,14 @@ def mapped(
             "A worker process died, perhaps for lack of memory. Try fewer --jobs."
         ) from error
     finally:
+        stop.value = True
         pool.shutdown(cancel_futures=True)
+
+
+def stop_if_unwanted() -> None:
+    """For long tasks to call now and then, as a run that ends early waits for its workers."""
+    if hasattr(_worker, "stop") and _worker.stop.value:
+        raise CancelledError
 
 
 def _on_cluster(function: Callable[[A], B], items: Iterable[A], address: str) -> Iterator[B]:
@@ -103,11 +127,12 @@ def _in_order(
         yield pending.popleft().result()
 
 
-def _start_worker() -> None:
+def _start_process(stop: object) -> None:
     import numpy  # noqa: F401  (its BLAS must be loaded to be limited)
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1)
+    _worker.stop = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, once
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

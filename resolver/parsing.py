@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from kg.workers import stop_if_unwanted
 from resolver.document import Document, Entity, Token
 from resolver.languages import language
 from resolver.layout import paragraphs, plain
@@ -26,6 +27,7 @@ def parse(documents: Sequence[Document], nlp: "Language") -> list[Document]:
     pieces = [list(_pieces(document, nlp)) for document in documents]
     parsed: list[Doc] = []
     for group in _groups([doc for own in pieces for doc, _ in own]):
+        stop_if_unwanted()
         parsed += nlp.pipe(group, batch_size=len(group))
     done = iter(parsed)
     return [

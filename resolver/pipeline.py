@@ -96,7 +96,9 @@ class Pipeline:
         self, records: Iterable[Record], on_error: OnError = fail
     ) -> Iterator[tuple[Record, Analysis]]:
         shares = groups(self.distinct(records, on_error), size, PARSE_CHARACTERS)
-        for group, results in shared_out(self.analyser, shares, self.jobs):
+        # While a server works on one batch, this process would be idle, so it parses the next.
+        ahead = self.store.is_server
+        for group, results in shared_out(self.analyser, shares, self.jobs, ahead=ahead):
             for record, result in zip(group, results, strict=True):
                 if isinstance(result, BridgegraphError):
                     on_error(result)
@@ -182,6 +184,7 @@ def shared_out(
     shares: Iterable[list[Record]],
     jobs: int,
     scheduler: str | None = None,
+    ahead: bool = False,
 ) -> Iterator[tuple[list[Record], T]]:
     """Each share with its result. Workers get only the documents, not the rest of the records."""
     sent: deque[list[Record]] = deque()
@@ -191,7 +194,8 @@ def shared_out(
             sent.append(share)
             yield [record.document for record in share]
 
-    return ((sent.popleft(), result) for result in mapped(function, documents(), jobs, scheduler))
+    results = mapped(function, documents(), jobs, scheduler, ahead)
+    return ((sent.popleft(), result) for result in results)
 
 
 def _taken(document: Document, other: str, where: str) -> InputError:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,11 +25,22 @@ def fetch(package: str, version: str, advice: str) -> Path:
         if not folder.exists():
             with replacing(folder) as scratch:
                 try:
-                    asyncio.run(_download(package, version, scratch))
+                    _run(_download(package, version, scratch))
                 except Exception as error:  # rattler's errors share no base class
                     cause = str(error).strip().splitlines()[0]
                     raise ModelError(f"Could not download {package}: {cause}. {advice}") from error
     return folder
+
+
+def _run(work: Coroutine[None, None, None]) -> None:
+    """`asyncio.run`, which a thread refuses if it has a loop already, as Jupyter's does."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        asyncio.run(work)
+    else:
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(asyncio.run, work).result()
 
 
 async def _download(package: str, version: str, target: Path) -> None:

@@ -1,5 +1,6 @@
 """The commands, as users run them."""
 
+import asyncio
 import io
 import json
 import os
@@ -8,6 +9,7 @@ import sys
 import pytest
 from support import DATA, HAUS, HOUSE, ROOT, write_texts
 
+from bridgegraph import ModelError
 from kg import downloads
 
 RULE = """// captures: Any phrase, linked to the first of its document.
@@ -182,9 +184,9 @@ def test_unknown_names_are_refused(cli, embedded, house):
         assert (status, "nonesuch" in err) == (1, True)
 
 
-def test_a_failed_download_is_reported_and_leaves_nothing(
-    cli, embedded, house, tmp_path, monkeypatch
-):
+@pytest.fixture
+def broken_channel(tmp_path, monkeypatch):
+    """A channel of the test's own, whose one package is cut short."""
     monkeypatch.setenv("BRIDGEGRAPH_CACHE", str(tmp_path / "cache"))
     channel = tmp_path / "channel"
     record = {
@@ -204,6 +206,20 @@ def test_a_failed_download_is_reported_and_leaves_nothing(
         (channel / platform / "repodata.json").write_text(json.dumps({"packages": packages}))
     (channel / "noarch/spacy-model-en_core_web_lg-3.8.0-0.tar.bz2").write_bytes(b"BZh9 cut")
     monkeypatch.setattr(downloads, "CHANNEL", channel.as_uri())
+
+
+@pytest.mark.usefixtures("broken_channel")
+def test_a_download_starts_inside_an_event_loop_as_in_jupyter():
+    async def cell():
+        downloads.fetch("spacy-model-en_core_web_lg", "3.8.0", "")
+
+    with pytest.raises(ModelError) as failure:
+        asyncio.run(cell())
+    assert "event loop" not in str(failure.value)
+
+
+@pytest.mark.usefixtures("broken_channel")
+def test_a_failed_download_is_reported_and_leaves_nothing(cli, embedded, house, tmp_path):
     status, _, err = cli("resolve", house, "--model", "en_core_web_lg", "--db", embedded)
     assert status == 1
     assert "Downloading spacy-model-en_core_web_lg" in err

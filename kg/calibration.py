@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kg.errors import ModelError, RuleError
+from kg.errors import ModelError, RuleError, check_format
 from kg.files import read_text
 from kg.paths import Paths, as_list
 from kg.rules import BUNDLED_RULES, RULE_SYSTEMS, Rule, by_priority, choose
@@ -36,11 +36,7 @@ def read_model(path: Path, system: str) -> dict[str, Any]:
 
 
 def check_model(path: Path, version: int, made_for: str, system: str) -> None:
-    if version > FORMAT:
-        raise ModelError(
-            f"{path}: this model file has format {version}, and this version of bridgegraph "
-            f"reads up to {FORMAT}. Upgrade bridgegraph."
-        )
+    check_format(path, version, FORMAT, ModelError)
     if made_for != system:
         raise ModelError(f"{path}: these weights are for --system {made_for}, not {system}")
 

@@ -23,3 +23,12 @@ class RuleError(BridgegraphError):
 
 class ModelError(BridgegraphError):
     """A pipeline or a model cannot be found, fetched or read."""
+
+
+def check_format(location: object, found: int, known: int, error: type[BridgegraphError]) -> None:
+    """Refuse a store, a knowledge folder or a model file from a later release."""
+    if found > known:
+        raise error(
+            f"{location}: this has format {found}, and this version of bridgegraph reads up to "
+            f"{known}. Upgrade bridgegraph."
+        )

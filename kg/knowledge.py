@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kg.errors import InputError
+from kg.errors import InputError, check_format
 from kg.files import read_text, reading, replacing
 from kg.paths import BUNDLED
 
@@ -115,11 +115,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: not a knowledge folder (no {MANIFEST}); `kg build` makes one")
     try:
         manifest = json.loads(read_text(path))
-        if manifest["format"] > FORMAT:
-            raise InputError(
-                f"{folder}: this knowledge has format {manifest['format']}, and this version of "
-                f"bridgegraph reads up to {FORMAT}. Upgrade bridgegraph."
-            )
+        check_format(folder, manifest["format"], FORMAT, InputError)
         if manifest["language"] not in LANGUAGES:
             raise InputError(f"{path}: unknown language {manifest['language']!r}")
         if not all(isinstance(manifest[key], dict) for key in ("lexicons", "tables")):

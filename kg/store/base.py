@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from cypher import guard, tokens
-from kg.errors import QueryError, StoreError
+from kg.errors import QueryError, StoreError, check_format
 from kg.store.schema import EDGES, FORMAT, NODES
 
 if TYPE_CHECKING:
@@ -157,11 +157,8 @@ class Store(ABC):
     def _has_format(self) -> bool:
         """Whether the store is set up. One from a later version is refused, untouched."""
         rows = self.read("MATCH (s:Store {id: 'bridgegraph'}) RETURN s.format AS format").rows
-        if rows and rows[0]["format"] > FORMAT:
-            raise StoreError(
-                f"{self.location}: this store has format {rows[0]['format']}, and this version of "
-                f"bridgegraph reads up to {FORMAT}. Upgrade bridgegraph."
-            )
+        if rows:
+            check_format(self.location, rows[0]["format"], FORMAT, StoreError)
         return bool(rows)
 
     def __enter__(self) -> Self:

@@ -144,7 +144,7 @@ def test_the_docs_examples_run(bundled, embedded, tmp_path, monkeypatch, capsys)
     monkeypatch.setenv("KG_DB", embedded)
     shutil.copy(embedded, "example.lbug")
     load = spacy.load
-    monkeypatch.setattr(spacy, "load", lambda name: load(pipelines.locate(name)))
+    monkeypatch.setattr(spacy, "load", lambda name, **more: load(pipelines.locate(name), **more))
     for code in blocks("python.md", "python"):
         exec(code, {})
     lines = capsys.readouterr().out.splitlines()

@@ -1,5 +1,7 @@
 """Map a function over a stream on cores or a Dask cluster, in order and in bounded memory."""
 
+import atexit
+import gc
 import logging
 import multiprocessing
 import os
@@ -133,6 +135,9 @@ def _start_process(stop: object) -> None:
 
     threadpool_limits(1)
     _worker.stop = stop
+    # As in the commands: the collector only costs time here, and more of it at the exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, once
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

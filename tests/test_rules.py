@@ -9,6 +9,7 @@ from support import DATA, ROOT
 from bridgegraph import list_rules
 from cypher import tokens
 from cypher.conditions import conditions
+from cypher.steering import steered
 from kg.store import open_store
 from resolver.document import Analysis, Document, Entity, Token
 from resolver.explaining import stopped_by
@@ -212,8 +213,9 @@ def changed(markable, language, changes):
 
 def document_of(name, language, markables):
     """Markables on their own, in sentences with no text."""
-    words = (Token(0, 0, ""),) * 12
-    document = Document(name, "", language, tokens=words, sentences=tuple(range(12)))
+    sentences = tuple(range(1 + max(m.sentence for m in markables)))
+    words = (Token(0, 0, ""),) * len(sentences)
+    document = Document(name, "", language, tokens=words, sentences=sentences)
     return Analysis(document, [replace(m, position=at) for at, m in enumerate(markables)], "frozen")
 
 
@@ -285,6 +287,13 @@ def test_rule_fires_and_each_condition_stops_it(db, rule):
     assert markable_id("at the window's edge", 1) in fired
     assert [name for name in broken if markable_id(name, 1) in fired] == []
     assert {name: stop for name, stop in stops.items() if stop != name} == {}
+
+
+def test_neo4j_is_told_to_search_a_rules_window_and_not_its_whole_document():
+    windowed = [rule for rule in RULES if "window" in rule.parameters]
+    hint = "USING INDEX c:Markable(doc, sentence)"
+    assert windowed
+    assert [label(rule) for rule in windowed if hint not in steered(rule.text)] == []
 
 
 @pytest.mark.parametrize(

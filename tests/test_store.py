@@ -187,6 +187,7 @@ def test_both_engines_give_the_same_links_and_the_same_answers(embedded, server,
 
 
 KNOWN = "EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->() WHERE w.id = a.lemma }"
+OTHER = "MATCH (c:Markable) WHERE c.batch = $batch AND c.doc = a.doc"
 
 
 @pytest.mark.parametrize(
@@ -198,6 +199,11 @@ KNOWN = "EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->() WHERE w.id = a.lemma }"
         f"AND CASE WHEN a.form = 'common' AND {KNOWN} THEN true ELSE a.position = 0 END",
         f"AND a.text STARTS WITH 'The' AND {KNOWN} WITH DISTINCT a ORDER BY a.id MATCH (a)--()",
         f"OPTIONAL MATCH (a)-[:HEAD]->(h) WHERE h.language = 'en' AND {KNOWN}",
+        f"WITH a {OTHER} AND c.sentence >= a.sentence - 1 AND {KNOWN}",
+        f"{OTHER} AND c.lemma = a.lemma",
+        f"{OTHER} AND c.sentence > 0 MATCH (c)-[:HEAD]->()<-[:HEAD]-(a)",
+        f"WITH a {OTHER} AND c.sentence >= c.position - 2",
+        f"WITH a {OTHER} AND c.sentence > 3 OR c.position = 0",
     ],
 )
 def test_steering_the_planner_changes_no_rows(server, middle):

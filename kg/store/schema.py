@@ -66,6 +66,7 @@ EDGES: dict[str, EdgeType] = {
 INDEXES: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("Markable", ("batch",)),
     ("Markable", ("doc", "sentence")),
+    ("Markable", ("doc", "lemma")),
     ("Markable", ("doc",)),
     ("Sentence", ("batch",)),
     ("Document", ("batch",)),

@@ -38,6 +38,10 @@ WHERE c.batch = $batch AND c.doc = a.doc
   AND c.end_char <= a.start_char
   // The antecedent's head is an argument of that noun
   AND c.lemma = argument
+// Only each argument's latest mention can win, and a book has thousands of earlier ones.
+WITH a, h, argument, max(c.sentence) AS its_sentence, max(c.position) AS its_position
+MATCH (c:Markable)
+WHERE c.batch = $batch AND c.doc = a.doc AND c.sentence = its_sentence AND c.position = its_position
 // All score alike, so the nearest wins.
 RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score,
   h.ratio AS ratio

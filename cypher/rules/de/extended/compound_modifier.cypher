@@ -4,6 +4,7 @@
 // relation: associative
 // priority: 3
 // confidence: 0.315
+// parameter: window = 20
 // parameter: min_letters = 4
 MATCH (a:Markable)
 WHERE a.batch = $batch
@@ -22,6 +23,8 @@ MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc
   // The antecedent precedes it
   AND c.end_char <= a.start_char
+  // The antecedent is within the window
+  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a noun
   AND c.form IN ['common', 'name']
   // The antecedent is not so short as to match by chance

@@ -4,6 +4,7 @@ TEXTS is a folder of English text files. Every figure is a whole process, from s
 The documents in the Neo4j database are removed.
 """
 
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ BIN = Path(sys.executable).parent
 LOAD = f"import spacy; nlp = spacy.load({locate(DEFAULT_PIPELINES['en'])!r})"
 PIPE = (
     "import pathlib, sys; texts = [p.read_text() for p in pathlib.Path(sys.argv[1]).iterdir()]; "
-    "list(nlp.pipe(texts, batch_size=8))"
+    "list(nlp.pipe(texts{}, batch_size=8))"
 )
 
 
@@ -58,7 +59,14 @@ def main(texts: str, neo4j: str = "") -> None:
         (scratch / "short.txt").write_text("We rented a house. The roof leaked.")
         loading = measure("loading spaCy", sys.executable, "-c", LOAD)
         resolve("a short text", scratch / "short.txt", db=db, against=loading)
-        bare = measure("bare nlp.pipe", sys.executable, "-c", f"{LOAD}; {PIPE}", texts)
+        whole, *halves = (
+            [sys.executable, "-c", f"{LOAD}; {PIPE.format(part)}", texts]
+            for part in ("", "[::2]", "[1::2]")
+        )
+        bare = measure("bare nlp.pipe", *whole)
+        # What a second core is worth on this machine, and so the most that --jobs 2 can gain.
+        both = f"{shlex.join(halves[0])} & {shlex.join(halves[1])} && wait $!"
+        measure("bare nlp.pipe, two halves at once", "sh", "-c", both, against=bare)
         one = resolve("--jobs 1, embedded", texts, db=db, against=bare)
         resolve("--jobs 2, embedded", texts, "--jobs", 2, db=db, against=one)
         if neo4j:

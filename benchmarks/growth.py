@@ -17,6 +17,8 @@ from bridgegraph import Resolver
 from resolver.api import text_record
 from resolver.formats.record import Record
 
+TIMED = 9  # batches at each size, as one can take twice as long as the next
+
 
 def main(texts: str, db: str, words: str = "100") -> None:
     openings = [
@@ -29,7 +31,7 @@ def main(texts: str, db: str, words: str = "100") -> None:
         pipeline = resolver._pipeline
         parsed = [analysis for _, analysis in pipeline.analysed(map(text_record, openings[:100]))]
         seconds = []
-        for batch in range(103):
+        for batch in range(100 + TIMED):
             copies = [
                 replace(analysis, document=replace(analysis.document, id=f"{batch}-{at}"))
                 for at, analysis in enumerate(islice(cycle(parsed), 100))
@@ -37,10 +39,10 @@ def main(texts: str, db: str, words: str = "100") -> None:
             started = time.perf_counter()
             list(pipeline.apply(pipeline.system.resolve, [(Record(a.document), a) for a in copies]))
             seconds.append(time.perf_counter() - started)
-            if batch in (3, 102):
+            if batch in (TIMED, 99 + TIMED):
                 memory = psutil.Process().memory_info().rss / 1e6
-                cost = f"{median(seconds[-3:]):.2f} s a batch, {memory:.0f} MB"
-                print(f"from {100 * (batch - 2):,} stored: {cost}", flush=True)
+                cost = f"{median(seconds[-TIMED:]):.2f} s a batch, {memory:.0f} MB"
+                print(f"from {100 * (batch + 1 - TIMED):,} stored: {cost}", flush=True)
         markables = resolver.graph.status()["markables"]
     size = f" in {Path(db).stat().st_size / 1e6:.0f} MB" if "://" not in db else ""
     print(f"{markables:,} markables{size}")

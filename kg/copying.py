@@ -49,7 +49,8 @@ def copy(source: Store, target: Store) -> dict[str, int]:
         def transfer(method: str, name: str, pages: Iterable[list[Row]]) -> None:
             for rows in pages:
                 for start in range(0, len(rows), target.bulk_rows):
-                    target.write(methodcaller(method, name, rows[start : start + target.bulk_rows]))
+                    step = methodcaller(method, name, rows[start : start + target.bulk_rows])
+                    target.write(step, bulk=True)
                 advance(len(rows))
 
         for label in _LABELS:

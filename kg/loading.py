@@ -71,7 +71,7 @@ def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
             for step in steps:
                 store.write(step)
         else:  # each commit there writes a checkpoint
-            store.write(lambda tx: [step(tx) for step in steps])
+            store.write(lambda tx: [step(tx) for step in steps], bulk=True)
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": True}]))
     return Loaded(language, mark, changed=True)
 

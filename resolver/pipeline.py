@@ -42,6 +42,7 @@ class Pipeline:
     replace: bool = False
     resume: bool = False
     jobs: int = 1
+    _has_stored: bool = field(default=False, init=False)
 
     def for_evaluation(self) -> "Pipeline":
         return replace(self, keep=False, analyser=replace(self.analyser, cache=True))
@@ -137,10 +138,10 @@ class Pipeline:
     ) -> dict[str, T | InputError]:
         knowledge = ensure_loaded(self.store, language)
         number = self.store.next_batch()
+        ids = {"ids": list(map(_id, group))}
 
-        def attempt(tx: Transaction) -> dict[str, T | InputError]:
-            ids = [record.document.id for record, _ in group]
-            present = {row["id"]: row for row in tx.run(stored.STORED, {"ids": ids})}
+        def put(tx: Transaction) -> tuple[Batch, dict[str, InputError]]:
+            present = {row["id"]: row for row in tx.run(stored.STORED, ids)}
             refused = {
                 d.id: _taken(d, present[d.id]["source"], "the store has from")
                 for d in (record.document for record, _ in group)
@@ -152,12 +153,30 @@ class Pipeline:
             batch = Batch(number, language, [analysis for _, analysis in admitted])
             made_by = [self._provenance(r.document, language, knowledge) for r, _ in admitted]
             write_documents(tx, batch, made_by)
-            results = work(tx, batch)
-            if self.keep:
-                write_links(tx, [result for result in results if isinstance(result, Outcome)])
-            return {**refused, **dict(zip(map(_id, admitted), results, strict=True))}
+            return batch, refused
 
-        return self.store.write(attempt, keep=self.keep)
+        def attempt(tx: Transaction) -> dict[str, T | InputError]:
+            batch, refused = put(tx)
+            admitted = (id_ for id_ in ids["ids"] if id_ not in refused)
+            return {**refused, **dict(zip(admitted, work(tx, batch), strict=True))}
+
+        def link(tx: Transaction, results: dict[str, T | InputError]) -> dict[str, T | InputError]:
+            write_links(tx, [result for result in results.values() if isinstance(result, Outcome)])
+            return results
+
+        if not self.keep:
+            return self.store.write(attempt, keep=False)
+        if self.store.is_server:
+            return self.store.write(lambda tx: link(tx, attempt(tx)))
+        with self.store.exclusively("documents"):
+            if self._has_stored and not self.store.read(stored.STORED, ids).rows:
+                return self.store.write(lambda tx: link(tx, attempt(tx)), bulk=True)
+            # A bulk write could lose the documents that it replaces, and may not survive a
+            # rollback after a large removal. So these are resolved in a trial, and then stored.
+            results = self.store.write(attempt, keep=False)
+            self.store.write(lambda tx: (put(tx), link(tx, results)))
+            self._has_stored = True
+            return results
 
     def _provenance(self, document: Document, language: str, knowledge: str) -> Row:
         if not self.keep:

@@ -7,15 +7,25 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
-from support import BIN, HOUSE, free_port, is_listening, small_knowledge, wait_for, write_texts
+from support import (
+    BIN,
+    HOUSE,
+    free_port,
+    is_listening,
+    pairs,
+    small_knowledge,
+    wait_for,
+    write_texts,
+)
 
 from bridgegraph import Graph, Resolver, StoreError, build_knowledge
 from kg import pipelines
 from kg.knowledge import Connection, fingerprint, read_knowledge, write_knowledge
-from kg.store import ladybug
+from kg.store import ladybug, open_store
 
 # Padded, so that a few documents fill a batch and little has to be parsed.
 PADDED = f"{HOUSE} " * 10 + " " * 60_000
@@ -77,6 +87,58 @@ def test_a_stopped_run_leaves_whole_documents_and_a_second_completes(corpus, db,
     assert messages(errors) == ["error: interrupted"] * (stop == signal.SIGINT)
     assert 5 <= whole_documents(db) < DOCUMENTS
     complete(corpus, db, cli)
+
+
+@pytest.mark.parametrize("db", ["ladybug"], indirect=True)
+def test_a_kill_in_the_commit_of_a_replacement_loses_no_document(corpus, db, cli):
+    complete(corpus, db, cli)
+    process, log = start("resolve", corpus, "--db", db), Path(f"{db}.wal")
+    size = 0
+    while size < 5_000 and process.poll() is None:  # more than a batch number takes
+        with suppress(FileNotFoundError):
+            size = log.stat().st_size
+    time.sleep(0.01)
+    process.kill()
+    process.communicate()
+    assert (process.returncode, whole_documents(db)) == (-signal.SIGKILL, DOCUMENTS)
+
+
+def pad(db, count):
+    """Use up rows of the embedded engine, whose blocks have 131,072."""
+    with open_store(db) as store:
+        rows = [{"id": str(number), "batch": 0} for number in range(count)]
+        store.write(lambda tx: tx.add_nodes("Markable", rows), bulk=True)
+        store.in_steps("MATCH (x:Markable)", "DETACH DELETE x")
+
+
+def test_a_large_store_that_was_emptied_survives_a_rollback(embedded, tmp_path):
+    pad(embedded, 270_000)
+    (text := tmp_path / "house.txt").write_text(HOUSE)
+    process = start("resolve", text, "--no-store", "--db", embedded)
+    assert ("building_part" in process.communicate()[0], process.returncode) == (True, 0)
+    (rules := tmp_path / "rules").mkdir()
+    (rules / "late.cypher").write_text(
+        "MATCH (a:Markable) WHERE a.batch = $batch "
+        "RETURN a.id AS anaphor, a.id AS antecedent, 1 / (a.position - a.position) AS score"
+    )
+    process = start("resolve", text, "--rules", rules, "--db", embedded)
+    assert ("late.cypher" in process.communicate()[1], process.returncode) == (True, 1)
+
+
+@pytest.mark.parametrize("store", [True, False])
+def test_rules_see_a_document_across_the_end_of_a_block(embedded, store):
+    pad(embedded, 131_071)
+    with Resolver(embedded, store=store) as resolver:
+        links = pairs(resolver.resolve("We read a book. We knew the author."))
+    assert links == [("the author", "a book", "high_connectivity")]
+
+
+def test_the_log_of_another_store_is_named(embedded, cli):
+    with Resolver(embedded, store=False) as resolver:
+        resolver.resolve(HOUSE)
+    Path(embedded).unlink()
+    status, _, err = cli("kg", "status", "--db", embedded)
+    assert (status, f"{embedded}.wal: this log is of another store" in err) == (1, True)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])

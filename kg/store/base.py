@@ -93,8 +93,12 @@ class Store(ABC):
     bulk_rows: int
 
     @abstractmethod
-    def write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
-        """Run `work` in one transaction, perhaps more than once. Without `keep`, roll it back."""
+    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
+        """Run `work` in one transaction, perhaps more than once. Without `keep`, roll it back.
+
+        A kept write may query what it adds only with `bulk`. Then a crash may lose what it adds,
+        as a whole, and yet keep what it deletes or sets.
+        """
 
     @abstractmethod
     def _read(self, query: str, parameters: Row, seconds: float | None, limit: int | None) -> Table:

@@ -3,21 +3,28 @@
 import logging
 import os
 import shutil
+import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import ladybug
-import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from cypher.tokens import with_integer
 from kg.errors import QueryError, StoreError
 from kg.store import schema
-from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
+from kg.store.base import FRESH, Row, Store, T, Table, Transaction
+from kg.store.ladybug_transaction import (
+    DAMAGED,
+    FULL,
+    BulkTransaction,
+    LadybugTransaction,
+    OutOfPool,
+    TrialTransaction,
+)
 
 log = logging.getLogger("bridgegraph")
 
@@ -25,76 +32,7 @@ log = logging.getLogger("bridgegraph")
 MAX_SIZES = (1 << 40, 1 << 34, 1 << 30)
 POOL_GROWTH = 8  # for the second try of a write that has used up the pool
 MIN_FREE = 8 << 20  # bytes on disk
-_FULL = "no space left on the disk. What was stored before is safe; make room and run this again."
-_DAMAGED = "this file is damaged, or is no store. Use a backup, or another --db"
-_ARROW = {
-    schema.TEXT: pa.string(),
-    schema.INTEGER: pa.int64(),
-    schema.REAL: pa.float64(),
-    schema.FLAG: pa.bool_(),
-    schema.TEXTS: pa.list_(pa.string()),
-}
-
-
-class _OutOfPool(StoreError):  # noqa: N818
-    pass
-
-
-class LadybugTransaction(Transaction):
-    def __init__(self, connection: ladybug.Connection, location: str) -> None:
-        self.connection = connection
-        self.location = location
-
-    def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
-        # Only a literal lets the engine skip the blocks of other batches.
-        if type(parameters.get("batch")) is int:
-            query = with_integer(query, "batch", parameters.pop("batch"))
-        try:
-            results = self.connection.execute(query, parameters)
-            with results[-1] if isinstance(results, list) else results as result:
-                columns = result.get_column_names()
-                rows = result.get_all() if limit is None else result.get_n(limit)
-        except (RuntimeError, IndexError, ValueError, OverflowError) as error:
-            failure = _failure(error, self.location)
-        else:
-            return Table(columns, [dict(zip(columns, map(_value, r), strict=True)) for r in rows])
-        # Raised out here, as the engine's traceback would keep the database open after `close`.
-        raise failure
-
-    def add_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        self._copy(label, schema.NODES[label], rows)
-
-    def ensure_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        present = self._present(label, rows)
-        self.add_nodes(label, [row for row in rows if row["id"] not in present])
-
-    def set_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        present = self._present(label, rows)
-        if present:
-            properties = schema.NODES[label]
-            assignments = ", ".join(f"n.{name} = {name}" for name in properties if name != "id")
-            table = _arrow(properties, [row for row in rows if row["id"] in present])
-            query = f"LOAD FROM $rows MATCH (n:{label}) WHERE n.id = id SET {assignments}"
-            self._run(query, {"rows": table})
-        self.add_nodes(label, [row for row in rows if row["id"] not in present])
-
-    def add_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
-        ends = {"source": schema.TEXT, "target": schema.TEXT}
-        self._copy(edge_type, ends | schema.EDGES[edge_type].properties, rows)
-
-    def add_edge_columns(self, edge_type: str, table: pa.Table) -> None:
-        self._run(f"COPY {edge_type} FROM $rows", {"rows": table.combine_chunks()})
-
-    def _present(self, label: str, rows: Sequence[Row]) -> set[str]:
-        if not rows:
-            return set()
-        query = f"LOAD FROM $rows MATCH (n:{label}) WHERE n.id = id RETURN n.id AS found"
-        ids = _arrow({"id": schema.TEXT}, rows)
-        return {row["found"] for row in self._run(query, {"rows": ids})}
-
-    def _copy(self, table: str, properties: dict[str, str], rows: Sequence[Row]) -> None:
-        if rows:
-            self._run(f"COPY {table} FROM $rows", {"rows": _arrow(properties, rows)})
+LOG_GROWTH = 5  # rows take up to this many times their size in the log
 
 
 class LadybugStore(Store):
@@ -173,29 +111,32 @@ class LadybugStore(Store):
                 failure = error
                 if "mmap" not in str(error).lower():
                     break
+        if "does not match the current database" in str(failure):
+            raise StoreError(f"{self.path}.wal: this log is of another store; move it away")
         is_outside = str(failure).startswith(("IO exception", "Buffer manager"))
-        cause = "cannot open the store" if is_outside else _DAMAGED
+        cause = "cannot open the store" if is_outside else DAMAGED
         raise StoreError(f"{self.path}: {cause} ({failure})") from failure
 
     @contextmanager
     def _transaction(
-        self, writes: bool = False, keep: bool = False
+        self, writes: bool = False, keep: bool = False, bulk: bool = False
     ) -> Iterator[LadybugTransaction]:
         if self._database is None:
             if not self._lock.is_locked:
                 raise StoreError(f"{self.path}: the store was closed")
             self._database = self._open()
         # A connection that is kept holds on to the memory of every batch it has seen.
-        tx = LadybugTransaction(ladybug.Connection(self._database), self.location)
+        kind = TrialTransaction if not keep else BulkTransaction if bulk else LadybugTransaction
+        tx = kind(ladybug.Connection(self._database), self.location)
         is_sound = not writes
         try:
             tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
             yield tx
             if keep:
-                # The engine aborts the process if it cannot write its log.
-                if shutil.disk_usage(self.path.parent).free < MIN_FREE:
-                    raise StoreError(f"{self.path}: {_FULL}")
+                self._check_room(MIN_FREE + LOG_GROWTH * tx.logged)
                 tx.run("COMMIT")
+                if tx.logged and not bulk:  # or each rollback would have to replay it all
+                    tx.run("CHECKPOINT")
                 is_sound = True
         except BaseException as error:
             is_sound = is_sound and isinstance(error, QueryError)
@@ -215,14 +156,24 @@ class LadybugStore(Store):
             if not is_sound:
                 self._disconnect()
 
-    def write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
+    def _check_room(self, size: int) -> None:
+        """The engine aborts the process if it cannot write its log."""
+        try:
+            if shutil.disk_usage(self.path.parent).free < size:
+                raise StoreError(f"{self.path}: {FULL}")
+            with tempfile.TemporaryFile(dir=self.path.parent) as probe:
+                probe.truncate(size)  # fails under a limit on the size of files
+        except OSError as error:
+            raise StoreError(f"{self.path}: cannot write the store ({error.strerror})") from error
+
+    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
         with self._turn:
-            with suppress(_OutOfPool), self._transaction(writes=True, keep=keep) as tx:
+            with suppress(OutOfPool), self._transaction(True, keep, bulk) as tx:
                 return work(tx)
             # A book, or very large knowledge. The larger pool would fill up, so it is not kept.
             self._database = self._open(POOL_GROWTH)
             try:
-                with self._transaction(writes=True, keep=keep) as tx:
+                with self._transaction(True, keep, bulk) as tx:
                     return work(tx)
             finally:
                 self._disconnect()
@@ -262,19 +213,6 @@ class LadybugStore(Store):
                     self._lock.release()
 
 
-def _failure(error: Exception, location: str) -> StoreError:
-    message = str(error).strip()
-    if message.startswith("Buffer manager"):
-        return _OutOfPool(f"{location}: out of memory. Raise KG_MEMORY_MB (default 512).")
-    if isinstance(error, UnicodeDecodeError):
-        return StoreError(f"{location}: {_DAMAGED}")
-    if "No space left" in message:
-        return StoreError(f"{location}: {_FULL}")
-    if message.startswith(("IO exception", "Storage exception")) or "checkpoint" in message:
-        return StoreError(f"{location}: {message}")
-    return QueryError("The query ran out of time." if message == "Interrupted." else message)
-
-
 def _setting(name: str, default: int) -> int:
     value = os.environ.get(name) or str(default)
     if not value.isdecimal():
@@ -292,27 +230,3 @@ def _create_tables(tx: Transaction) -> None:
         parts = [f"FROM {edge.source} TO {edge.target}", *declared(edge.properties)]
         tx.run(f"CREATE REL TABLE {name}({', '.join(parts)})")
     tx.run("CREATE (:Store {id: $id, format: $format, last_batch: $last_batch})", FRESH)
-
-
-def _arrow(properties: dict[str, str], rows: Sequence[Row]) -> pa.Table:
-    fields = pa.schema([(name, _ARROW[kind]) for name, kind in properties.items()])
-    return pa.Table.from_pylist(list(rows), schema=fields)
-
-
-def _value(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_value(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "_NODES" in value:
-        return Walk(_value(value["_NODES"]), _value(value["_RELS"]))
-    if "_LABEL" not in value:
-        return {name: _value(item) for name, item in value.items()}
-    properties = {k: v for k, v in sorted(value.items()) if k[0] != "_" and v is not None}
-    if "_SRC" in value:
-        return Edge(value["_LABEL"], properties, _key(value["_SRC"]), _key(value["_DST"]))
-    return Node(value["_LABEL"], properties, _key(value["_ID"]))
-
-
-def _key(internal: dict[str, int]) -> str:
-    return f"{internal['table']}:{internal['offset']}"

@@ -160,7 +160,7 @@ class Neo4jStore(Store):
         except exceptions.DriverError as error:
             raise StoreError(f"{self.location}: {error}") from error
 
-    def write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
+    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             result = work(Neo4jTransaction(transaction))
             if not keep:

@@ -1,6 +1,7 @@
 """Copy a whole store into another, of either engine."""
 
 from collections.abc import Iterable
+from itertools import chain, islice
 from operator import methodcaller
 
 from kg.errors import StoreError
@@ -10,6 +11,7 @@ from kg.store.base import COPYING
 from kg.store.paging import edge_pages, node_pages
 
 _LABELS = [label for label in schema.NODES if label != "Store"]
+_STEP = 50_000  # rows; a page may have only a few, and each transaction has a fixed cost
 
 
 def _sizes(store: Store) -> dict[str, int]:
@@ -46,17 +48,17 @@ def copy(source: Store, target: Store) -> dict[str, int]:
 
     with progress("Copying", sum(sizes.values())) as advance:
 
-        def transfer(method: str, name: str, pages: Iterable[list[Row]]) -> None:
-            for rows in pages:
-                for start in range(0, len(rows), target.bulk_rows):
-                    step = methodcaller(method, name, rows[start : start + target.bulk_rows])
-                    target.write(step, bulk=True)
-                advance(len(rows))
+        def transfer(method: str, name: str, pages: Iterable[list[Row]], bulk: bool) -> None:
+            rows = chain.from_iterable(pages)
+            while step := list(islice(rows, min(target.bulk_rows, _STEP))):
+                target.write(methodcaller(method, name, step), bulk=bulk)
+                advance(len(step))
 
         for label in _LABELS:
-            transfer("add_nodes", label, node_pages(source, label))
-        for name in schema.EDGES:
-            transfer("add_edges", name, edge_pages(source, name))
+            transfer("add_nodes", label, node_pages(source, label), bulk=True)
+        for name, edge in schema.EDGES.items():
+            bulk = edge.source == "Lemma" or target.suits_bulk()
+            transfer("add_edges", name, edge_pages(source, name), bulk)
     if not sizes == _sizes(source) == _sizes(target):
         raise StoreError(f"{source.location}: it changed while it was copied. Copy it again.")
     last = source.read("MATCH (s:Store {id: 'bridgegraph'}) RETURN s.last_batch AS last").rows[0]

@@ -169,7 +169,8 @@ class Pipeline:
         if self.store.is_server:
             return self.store.write(lambda tx: link(tx, attempt(tx)))
         with self.store.exclusively("documents"):
-            if self._has_stored and not self.store.read(stored.STORED, ids).rows:
+            is_new = not self.store.read(stored.STORED, ids).rows
+            if is_new and self._has_stored and self.store.suits_bulk():
                 return self.store.write(lambda tx: link(tx, attempt(tx)), bulk=True)
             # A bulk write could lose the documents that it replaces, and may not survive a
             # rollback after a large removal. So these are resolved in a trial, and then stored.

@@ -26,6 +26,7 @@ from bridgegraph import Graph, Resolver, StoreError, build_knowledge
 from kg import pipelines
 from kg.knowledge import Connection, fingerprint, read_knowledge, write_knowledge
 from kg.store import ladybug, open_store
+from kg.store.ladybug_transaction import BulkTransaction
 
 # Padded, so that a few documents fill a batch and little has to be parsed.
 PADDED = f"{HOUSE} " * 10 + " " * 60_000
@@ -131,6 +132,31 @@ def test_rules_see_a_document_across_the_end_of_a_block(embedded, store):
     with Resolver(embedded, store=store) as resolver:
         links = pairs(resolver.resolve("We read a book. We knew the author."))
     assert links == [("the author", "a book", "high_connectivity")]
+
+
+def test_a_large_store_is_written_and_copied_without_bulk_edges(embedded, tmp_path, monkeypatch):
+    """They would take memory in proportion to the store."""
+    in_bulk = set()
+    insert = BulkTransaction._insert
+
+    def noting(tx, name, rows):
+        in_bulk.add(name)
+        insert(tx, name, rows)
+
+    monkeypatch.setattr(BulkTransaction, "_insert", noting)
+    with Resolver(embedded) as resolver:
+        small = [pairs(resolver.resolve(HOUSE, id=name)) for name in "ab"]
+        resolver.graph.remove(["a", "b"])
+    assert "HEAD" in in_bulk
+
+    in_bulk.clear()
+    pad(embedded, 100)
+    monkeypatch.setattr(ladybug, "BULK_MARKABLES", 100)
+    with Resolver(embedded) as resolver:
+        assert [pairs(resolver.resolve(HOUSE, id=name)) for name in "cd"] == small
+        monkeypatch.setattr(ladybug, "BULK_MARKABLES", 1)
+        assert resolver.graph.copy_to(tmp_path / "copy.lbug")["BRIDGES_TO"] == 2
+    assert "HEAD" not in in_bulk
 
 
 def test_the_log_of_another_store_is_named(embedded, cli):

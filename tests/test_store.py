@@ -229,6 +229,16 @@ def test_copying_loses_nothing_in_either_direction(embedded, server, tmp_path):
     assert fill(tmp_path / "back.lbug") == fill(embedded)
 
 
+def test_a_large_embedded_store_holds_the_same_as_a_small_one(embedded, tmp_path, monkeypatch):
+    large = shutil.copy(embedded, tmp_path / "large.lbug")
+    fill(embedded)
+    monkeypatch.setattr(ladybug, "BULK_MARKABLES", 0)
+    fill(large)
+    with Graph(large) as graph:
+        graph.copy_to(tmp_path / "copy.lbug")
+    assert everything(embedded) == everything(large) == everything(tmp_path / "copy.lbug")
+
+
 def test_a_copy_that_would_lose_a_users_additions_is_refused(server, tmp_path):
     with Graph(server) as graph:
         graph.query("MATCH (n:Lemma {id: 'en:roof'}) SET n.note = 'mine'", write=True)

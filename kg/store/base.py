@@ -127,6 +127,10 @@ class Store(ABC):
     def count(self, pattern: str) -> int:
         return int(self.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
 
+    def suits_bulk(self) -> bool:
+        """Whether documents can still be written in bulk within bounded memory."""
+        return True
+
     def next_batch(self) -> int:
         """A batch number that no other writer has."""
         query = (

@@ -32,6 +32,8 @@ log = logging.getLogger("bridgegraph")
 MAX_SIZES = (1 << 40, 1 << 34, 1 << 30)
 POOL_GROWTH = 8  # for the second try of a write that has used up the pool
 MIN_FREE = 8 << 20  # bytes on disk
+# A COPY of edges takes memory for each block of nodes in the store: 60 MB a block for documents.
+BULK_MARKABLES = 3 * 131_072
 LOG_GROWTH = 5  # rows take up to this many times their size in the log
 
 
@@ -177,6 +179,11 @@ class LadybugStore(Store):
                     return work(tx)
             finally:
                 self._disconnect()
+
+    def suits_bulk(self) -> bool:
+        # Not a count, as removed rows keep their places.
+        (row,) = self.read("MATCH (m:Markable) RETURN max(offset(id(m))) AS last").rows
+        return (row["last"] or 0) < BULK_MARKABLES
 
     def exclusively(self, name: str) -> AbstractContextManager[object]:
         return self._turn

@@ -1,5 +1,6 @@
 """Find a spaCy pipeline: a folder, an installed package, or a copy in the user's cache."""
 
+import gc
 import json
 import re
 from functools import cache
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PIPELINES = {"en": "en_core_web_md", "de": "de_core_news_md"}
 VERSION = "3.8.0"
-MAX_VOCABULARY = 300_000
+MAX_VOCABULARY = 100_000  # words, which take about 50 MB
 
 
 def locate(name: str) -> str:
@@ -33,6 +34,7 @@ def load(name: str) -> "Language":
     # A pipeline remembers every word that it meets, so on a large corpus it is started afresh.
     if len(_load(name).vocab) > MAX_VOCABULARY:
         _load.cache_clear()
+        gc.collect()  # or the old one would still be there beside the new
     return _load(name)
 
 

@@ -347,9 +347,8 @@ def copy(stores: tuple[str, ...], db: str | None) -> None:
         raise InputError(f"{source}: no such store")
     with Graph(source) as graph:
         sizes = graph.copy_to(stores[-1])
-    copied = (
-        f"{sizes['Document']:,} documents, {sizes['BRIDGES_TO']:,} links, {sizes['Lemma']:,} lemmas"
-    )
+    nouns = {"Document": "document", "BRIDGES_TO": "link", "Lemma": "lemma"}
+    copied = ", ".join(f"{sizes[n]:,} {noun}{'s' * (sizes[n] != 1)}" for n, noun in nouns.items())
     click.echo(f"Copied {copied} to {stores[-1]}", err=True)
 
 

@@ -17,7 +17,7 @@ from kg.store import schema
 from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
 
 ROWS_A_STATEMENT = 5_000
-RETRY_SECONDS = 60  # long enough for a server to restart
+RETRY_SECONDS = 180  # a busy server can take most of a minute to restart and recover
 
 # The driver logs each retry with a traceback; what finally fails is reported once, by us.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())

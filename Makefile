@@ -10,7 +10,7 @@ demo: $(VENV)/installed
 	$(BIN)/resolve examples/house.txt examples/haus.txt --db $(DEMO_DB)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

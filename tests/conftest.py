@@ -24,6 +24,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(items):
+    """Tests that empty the one Neo4j database take turns, in one process."""
+    for item in items:
+        engine = item.callspec.params.get("db") if hasattr(item, "callspec") else None
+        if engine == "neo4j" or "own_server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("neo4j"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
     """No test may reach the user's own store."""

@@ -62,6 +62,8 @@ class Neo4jServer:
         log = self.home / "server.log"
         with log.open("w") as output:
             command = [ROOT / "docker/neo4j/start.sh", self.home, str(self.port)]
+            # Or every rule is planned anew each time that a test empties the database.
+            command += ["-c", "dbms.cypher.min_replan_interval=1h"]
             self.process = subprocess.Popen(command, stdout=output, stderr=output)
         wait_for(lambda: is_listening(self.port) or self.process.poll() is not None, "Neo4j", 600)
         if self.process.poll() is not None:

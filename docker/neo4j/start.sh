@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Run Neo4j 5.26 in the foreground from its Maven jars, on loopback. Needs Java 17 or 21 and Maven.
-# Usage: NEO4J_PASSWORD=... start.sh [HOME_FOLDER [PORT]]
+# Usage: NEO4J_PASSWORD=... start.sh [HOME_FOLDER [PORT [-c SETTING=VALUE]...]]
 set -euo pipefail
 : "${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of 8 or more characters}"
 cache="${BRIDGEGRAPH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bridgegraph}/neo4j"
@@ -33,4 +33,4 @@ if [ ! -d "$home/data/databases/system" ]; then
 fi
 echo "Starting Neo4j on bolt://127.0.0.1:$port with its data in $home" >&2
 exec java -Xmx2g -cp "$cache/lib/*" org.neo4j.server.CommunityEntryPoint \
-  --home-dir="$home" --config-dir="$home/conf"
+  --home-dir="$home" --config-dir="$home/conf" "${@:3}"

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO_DB := $(VENV)/demo.lbug
 
-.PHONY: demo test lint neo4j knowledge knowledge-en knowledge-de
+.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de
 
 demo: $(VENV)/installed
 	$(BIN)/kg load --db $(DEMO_DB)
@@ -16,6 +16,11 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Adds new public names to tests/data/public.txt, and writes docs/commands.md.
+pins: $(VENV)/installed-dev
+	PYTHONPATH=tests $(BIN)/python tests/bridgegraph/test_release.py
 
 neo4j:
 	docker/neo4j/start.sh
@@ -24,10 +29,10 @@ neo4j:
 knowledge: knowledge-en knowledge-de
 
 knowledge-en: $(VENV)/installed
-	$(BIN)/kg build --lang en --from-scratch --nltk-data -o kg/data/en $(DATA)/text-corpora/en-*
+	$(BIN)/kg build --lang en --from-scratch --nltk-data -o kg/knowledge/data/en $(DATA)/text-corpora/en-*
 
 knowledge-de: $(VENV)/installed
-	$(BIN)/kg build --lang de --from-scratch --nltk-data -o kg/data/de \
+	$(BIN)/kg build --lang de --from-scratch --nltk-data -o kg/knowledge/data/de \
 		--translations $(DATA)/de-wn-wikt.tab.xz \
 		$(addprefix --political-corpus ,$(sort $(wildcard $(DATA)/text-corpora/de-bundestag*))) \
 		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*

@@ -11,9 +11,9 @@ import numpy as np
 
 from bridgegraph import Resolver
 from resolver.evaluation.corpus import read_gold
-from resolver.evaluation.hybrid_training import calibrate, predict, prepare
 from resolver.formats.reading import Reader
-from resolver.systems.hybrid.fitting import Settings, fit
+from resolver.training.fitting import Settings, fit
+from resolver.training.hybrid import calibrate, predict, prepare
 
 GROUPS = ("nothing", "rules", "connectivity", "ratios", "lexicons", "wordnet", "attention")
 

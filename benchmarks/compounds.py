@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from kg.lemmas import lemma_key
+from kg.languages.lemmas import lemma_key
 
 if __name__ == "__main__":
     results: Counter[tuple[str, str]] = Counter()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from kg.pipelines import DEFAULT_PIPELINES, locate
+from kg.languages.pipelines import DEFAULT_PIPELINES, locate
 
 BIN = Path(sys.executable).parent
 LOAD = f"import spacy; nlp = spacy.load({locate(DEFAULT_PIPELINES['en'])!r})"

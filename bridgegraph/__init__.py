@@ -7,16 +7,23 @@ and may change from one release to the next.
 from importlib.metadata import version
 
 from kg.api import Graph
-from kg.calibration import list_rules
-from kg.errors import BridgegraphError, InputError, ModelError, QueryError, RuleError, StoreError
-from kg.loading import Loaded
-from kg.rules import Rule
-from kg.sources.build import build_knowledge
+from kg.knowledge.loading import Loaded
+from kg.knowledge.sources.build import build_knowledge
+from kg.rules.calibration import list_rules
+from kg.rules.files import Rule
 from kg.store import Edge, Node, Table, Walk
+from kg.support.errors import (
+    BridgegraphError,
+    InputError,
+    ModelError,
+    QueryError,
+    RuleError,
+    StoreError,
+)
 from resolver.api import Resolver
 from resolver.evaluation.api import evaluate
-from resolver.evaluation.training import train
 from resolver.results import Link, Resolution, Span
+from resolver.training.api import train
 
 __version__ = version("bridgegraph")
 __all__ = [

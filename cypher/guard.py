@@ -13,7 +13,7 @@ _FORBIDDEN = {
 }
 
 
-def objection(query: str) -> str | None:
+def why_not_read_only(query: str) -> str | None:
     """Why the query is not a plain read, or None if it is one."""
     found = code(query)
     while found and found[-1].text == ";":

@@ -7,7 +7,7 @@ RUN pip install --no-cache-dir '/source[cluster]' && rm -r /source \
 USER bridgegraph
 ENV OPENBLAS_NUM_THREADS=1
 # The spaCy pipelines go into the image, so that a container starts without the network.
-RUN python -c "from kg import pipelines as p; [p.locate(n) for n in p.DEFAULT_PIPELINES.values()]"
+RUN python -c "from kg.languages import pipelines as p; [p.locate(n) for n in p.DEFAULT_PIPELINES.values()]"
 
 WORKDIR /data
 CMD ["resolve", "--help"]

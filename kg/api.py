@@ -6,16 +6,18 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kg import documents, export, loading
-from kg.copying import copy
-from kg.errors import InputError, StoreError
-from kg.files import writing
-from kg.knowledge import LANGUAGES, bundled
-from kg.loading import Loaded
-from kg.paths import PathLike, as_list
-from kg.queries import find_query
-from kg.reading import Selection, StoredDocument, read_documents
-from kg.store import Store, Table, open_store
+from kg import export
+from kg.knowledge import loading
+from kg.knowledge.folder import bundled
+from kg.knowledge.loading import Loaded
+from kg.languages import LANGUAGES
+from kg.query.named import find_query
+from kg.store import Store, Table, documents, open_store
+from kg.store.copying import copy
+from kg.store.reading import Selection, StoredDocument, read_documents
+from kg.support.errors import InputError, StoreError
+from kg.support.files import writing
+from kg.support.paths import PathLike, as_list
 
 if TYPE_CHECKING:
     import networkx

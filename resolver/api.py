@@ -6,23 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from kg import languages
 from kg.api import Graph
-from kg.errors import BridgegraphError, InputError
-from kg.paths import PathLike, Paths, as_list
-from kg.progress import progress
 from kg.store import Row, Transaction
-from resolver import languages
-from resolver.analysis import Analyser
-from resolver.cluster import on_cluster
-from resolver.document import text_id
-from resolver.explaining import Explainer
+from kg.support.errors import BridgegraphError, InputError
+from kg.support.paths import PathLike, Paths, as_list
+from kg.support.progress import progress
+from resolver.analysis.analyser import Analyser
+from resolver.analysis.batch import Batch
+from resolver.analysis.document import text_id
 from resolver.formats import INPUT_FORMATS, jsonl
 from resolver.formats.reading import Input, Reader, find_inputs
 from resolver.formats.record import Record, Source, printable
-from resolver.graph import Batch, write_links
-from resolver.pipeline import OnError, Pipeline, fail
+from resolver.pipeline.batches import OnError, Pipeline, fail
+from resolver.pipeline.clusters import on_cluster
+from resolver.pipeline.storing import write_links
 from resolver.results import Outcome, Resolution
 from resolver.systems import make_system
+from resolver.systems.explaining import Explainer
 
 
 class Resolver:

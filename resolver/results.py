@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from resolver.document import Analysis, Markable
+from resolver.analysis.document import Analysis, Markable
 from resolver.formats import html
 
 

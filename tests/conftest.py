@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, settings
 from support import Neo4jServer, small_knowledge, unavailable, wipe
 
 from bridgegraph import Graph
-from kg import commands
-from kg.cli import kg
-from kg.knowledge import write_knowledge
-from resolver.cli import resolve
+from kg.cli import common
+from kg.cli.commands import kg
+from kg.knowledge.folder import write_knowledge
+from resolver.cli.commands import resolve
 
 settings.register_profile(
     "seeded",
@@ -114,11 +114,11 @@ def bundled(tmp_path_factory):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run `kg` or `resolve` in this process, and return its status, output and messages."""
-    monkeypatch.setattr(commands.logging.getLogger("bridgegraph"), "handlers", [])
+    monkeypatch.setattr(common.logging.getLogger("bridgegraph"), "handlers", [])
 
     def run(name, *arguments):
         with pytest.raises(SystemExit) as stop:
-            commands.run({"kg": kg, "resolve": resolve}[name], [str(a) for a in arguments])
+            common.run({"kg": kg, "resolve": resolve}[name], [str(a) for a in arguments])
         sys.stdout.flush()
         return stop.value.code, *capsys.readouterr()
 

@@ -8,8 +8,8 @@ import json
 from support import DATA
 
 from bridgegraph import list_rules
-from resolver.analysis import Analyser
-from resolver.document import Document
+from resolver.analysis.analyser import Analyser
+from resolver.analysis.document import Document
 
 if __name__ == "__main__":
     examples = sorted({(r.example, r.language) for s in ("paper", "rules") for r in list_rules(s)})

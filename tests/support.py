@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from kg.errors import ModelError
-from kg.knowledge import Category, Connection, Knowledge, Lexicon, Ratio, Relation
+from kg.knowledge.folder import Category, Connection, Knowledge, Lexicon, Ratio, Relation
 from kg.store import open_store
+from kg.support.errors import ModelError
 from resolver.systems.hybrid.encoder import encoder_folder
 
 ROOT = Path(__file__).parent.parent

@@ -6,7 +6,7 @@ from typing import TextIO
 
 import networkx
 
-from kg.reading import StoredDocument
+from kg.store.reading import StoredDocument
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from rdflib import DCTERMS, PROV, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
-from kg.errors import InputError
-from kg.reading import StoredDocument
 from kg.store import Row, Store
 from kg.store.paging import edge_pages, node_pages
+from kg.store.reading import StoredDocument
+from kg.support.errors import InputError
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
 OLIA = Namespace("http://purl.org/olia/discourse/olia_discourse.owl#")

@@ -2,12 +2,13 @@
 
 import os
 
-from kg.errors import StoreError
-from kg.paths import PathLike, default_db
 from kg.store.base import Edge, Node, Row, Store, Table, Transaction, Walk
+from kg.support.errors import StoreError
+from kg.support.paths import PathLike, default_db
 
 __all__ = ["Edge", "Node", "Row", "Store", "Table", "Transaction", "Walk", "open_store"]
 
+ENGINE_MODULES = ("kg.store.ladybug.store", "kg.store.neo4j.store")  # slow to import
 _SCHEMES = {name + tls for name in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
 
 
@@ -16,11 +17,11 @@ def open_store(db: PathLike | None = None) -> Store:
     location = os.fspath(db) if db else default_db()
     scheme, separator, _ = location.partition("://")
     if not separator:
-        from kg.store.ladybug import LadybugStore
+        from kg.store.ladybug.store import LadybugStore
 
         return LadybugStore.at(location)
     if scheme not in _SCHEMES:
         raise StoreError(f"{scheme}:// is not a store. Give a path, or a bolt:// or neo4j:// URI.")
-    from kg.store.neo4j import Neo4jStore
+    from kg.store.neo4j.store import Neo4jStore
 
     return Neo4jStore(location)

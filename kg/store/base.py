@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from cypher import guard, tokens
-from kg.errors import QueryError, StoreError, check_format
 from kg.store.schema import EDGES, FORMAT, NODES
+from kg.support.errors import QueryError, StoreError, check_format
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -120,7 +120,7 @@ class Store(ABC):
         limit: int | None = None,
     ) -> Table:
         """Run a query that can neither write nor reach a file, a URL or a procedure."""
-        if reason := guard.objection(query):
+        if reason := guard.why_not_read_only(query):
             raise QueryError(f"Not a read-only query: {reason}.")
         return self._read(query, used_parameters(query, parameters), seconds, limit)
 

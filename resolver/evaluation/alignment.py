@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from kg.errors import InputError
-from resolver.document import Extent, Markable
+from kg.support.errors import InputError
+from resolver.analysis.document import Extent, Markable
 from resolver.formats.record import Gold
 
 
-def _solid(text: str) -> list[int]:
+def _nonspace_counts(text: str) -> list[int]:
     """For each offset, how many characters before it are not spaces."""
     return [0, *accumulate(not character.isspace() for character in text)]
 
@@ -21,8 +21,8 @@ class Alignment:
         if "".join(text.split()) != "".join(document.text.split()):
             raise InputError(f"{document.id}: the predicted document's text is not the gold text")
         self.gold, self.entity = gold, gold.entities()
-        self._solid = _solid(text)
-        theirs, tokens = _solid(document.text), document.tokens or ()
+        self._nonspace_counts = _nonspace_counts(text)
+        theirs, tokens = _nonspace_counts(document.text), document.tokens or ()
         self._starts = [theirs[token.start] for token in tokens]
         self._exact = {
             (theirs[tokens[first].start], theirs[tokens[stop - 1].end]): (first, stop)
@@ -33,11 +33,11 @@ class Alignment:
             self._smallest.update(dict.fromkeys(range(*mention), mention))
 
     def exact(self, start: int, end: int) -> Extent | None:
-        return self._exact.get((self._solid[start], self._solid[end]))
+        return self._exact.get((self._nonspace_counts[start], self._nonspace_counts[end]))
 
     def mention(self, start: int, end: int, head: int) -> Extent | None:
         """The gold mention with this span, or else the smallest that holds the head."""
-        token = bisect_right(self._starts, self._solid[head]) - 1
+        token = bisect_right(self._starts, self._nonspace_counts[head]) - 1
         return self.exact(start, end) or self._smallest.get(token)
 
     def of(self, markable: Markable) -> Extent | None:

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kg.errors import InputError
-from kg.paths import PathLike, Paths, as_list
-from kg.progress import progress
 from kg.store import Transaction
+from kg.support.errors import InputError
+from kg.support.paths import PathLike, Paths, as_list
+from kg.support.progress import progress
+from resolver.analysis.batch import Batch
 from resolver.api import Resolver, make_reader
 from resolver.evaluation.corpus import read_gold, read_predictions, task
 from resolver.evaluation.errors import list_errors
 from resolver.evaluation.scoring import Scored, judge, percent, summary
 from resolver.evaluation.statistics import randomization
-from resolver.facts import listed_anaphors
 from resolver.formats.record import Gold
-from resolver.graph import Batch
 from resolver.results import Outcome
 from resolver.systems import SYSTEMS
+from resolver.systems.words import listed_anaphors
 
 T = TypeVar("T")
 _SHARED_OPTIONS = ("db", "language", "model", "jobs")

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from kg.errors import InputError
-from kg.files import read_text
-from kg.paths import PathLike
-from resolver.document import Document
+from kg.support.errors import InputError
+from kg.support.files import read_text
+from kg.support.paths import PathLike
+from resolver.analysis.document import Document
+from resolver.analysis.spacing import running_text
 from resolver.evaluation import SETTINGS
 from resolver.formats.reading import Reader, find_inputs
 from resolver.formats.record import Gold, Record
-from resolver.pipeline import fail
+from resolver.pipeline.batches import fail
 from resolver.results import Link, Resolution, Span
-from resolver.spacing import running_text
 
 
 def read_gold(paths: Iterable[PathLike], reader: Reader) -> list[Gold]:

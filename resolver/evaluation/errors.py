@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from resolver.document import Extent
+from resolver.analysis.document import Extent
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.scoring import Scored
 from resolver.formats.record import Gold

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TextIO
 
-from kg.tables import table_of, visible, write_table
+from kg.query.tables import table_of, visible, write_table
 
 _SETTINGS = {"raw": "raw text", "markables": "gold markables", "anaphors": "gold anaphors"}
 _TASKS = ("recognition", "resolution")

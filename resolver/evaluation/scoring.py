@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from resolver.document import Extent
+from resolver.analysis.document import Extent
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.statistics import bootstrap
 from resolver.formats.record import Gold

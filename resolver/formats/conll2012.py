@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from kg.errors import InputError
-from resolver.document import Entity, Extent, Token
+from kg.support.errors import InputError
+from resolver.analysis.document import Entity, Extent, Token
 from resolver.formats.constituents import with_dependencies
 from resolver.formats.record import Gold, Record, Source, from_sentences
 from resolver.formats.trees import cycle, with_scheme

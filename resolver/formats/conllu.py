@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from kg.errors import InputError
-from resolver.document import LONG_SENTENCE, MAX_SENTENCE_WORDS, Document, Extent, Token
+from kg.support.errors import InputError
+from resolver.analysis.document import LONG_SENTENCE, MAX_SENTENCE_WORDS, Document, Extent, Token
 from resolver.formats.record import Gold, Record, Source
 from resolver.formats.trees import cycle, with_scheme
 

@@ -5,8 +5,8 @@ from itertools import count, pairwise
 from typing import Any
 from unicodedata import normalize
 
-from kg.errors import InputError
-from resolver.document import Extent
+from kg.support.errors import InputError
+from resolver.analysis.document import Extent
 from resolver.formats.conllu import extents, parsed
 from resolver.formats.overlay import Overlay, overlay
 from resolver.formats.record import Record

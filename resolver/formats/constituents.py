@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from resolver.document import Token
+from resolver.analysis.document import Token
 
 MAX_DEPTH = 200
 _NOMINAL = {"NP", "NML", "NX", "WHNP"}

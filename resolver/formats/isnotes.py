@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
-from kg.errors import InputError
-from kg.files import read_text
-from resolver.document import Document, Extent, Token
+from kg.support.errors import InputError
+from kg.support.files import read_text
+from resolver.analysis.document import Document, Extent, Token
 from resolver.formats import conll2012
 from resolver.formats.record import Gold, Record, Source, from_sentences
 

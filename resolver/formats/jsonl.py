@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from kg.errors import InputError
-from resolver.document import MAX_WORDS, Document, Token
+from kg.languages import LANGUAGES
+from kg.support.errors import InputError
+from resolver.analysis.document import MAX_WORDS, Document, Token
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 
@@ -50,8 +51,9 @@ def document(item: Any, default_id: str, source: Source) -> Document:
         raise ValueError('"id" must be a string or a whole number')
     if not isinstance(text, str) and (text is not None or sentences is None):
         raise ValueError('"text" must be a string')
-    if language not in (None, "en", "de"):
-        raise ValueError(f'"language" must be "en" or "de", not {language!r}')
+    if language not in (None, *LANGUAGES):
+        known = " or ".join(f'"{code}"' for code in LANGUAGES)
+        raise ValueError(f'"language" must be {known}, not {language!r}')
     if sentences is None:
         found = Document(str(id_), text or "", source=source.origin)
     else:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from resolver.document import Document, Extent, Markable
+from resolver.analysis.document import Document, Extent, Markable
 from resolver.formats.record import Gold, Record
 from resolver.results import Outcome
 

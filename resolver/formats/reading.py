@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kg.errors import BridgegraphError, InputError
-from kg.files import BinaryFileError, reading, seekable, text_stream
-from kg.paths import PathLike
-from resolver.document import Document
+from kg.support.errors import BridgegraphError, InputError
+from kg.support.files import BinaryFileError, reading, seekable, text_stream
+from kg.support.paths import PathLike
+from resolver.analysis.document import Document
 from resolver.formats import conll2012, conllu, isnotes, jsonl, webanno
 from resolver.formats.record import Record, Source, printable
 

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Self, TextIO
 
-from kg.errors import InputError
-from resolver.document import Document, Extent, Token
+from kg.support.errors import InputError
+from resolver.analysis.document import Document, Extent, Token
 
 MAX_HELD = 32_000_000  # characters of a file for one document, with all its annotation
 LINE_COST = 10  # what a line counts besides its characters, which bounds the number of lines too

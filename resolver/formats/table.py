@@ -7,8 +7,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from kg.tables import visible
-from resolver.document import Analysis, Markable
+from kg.query.tables import visible
+from resolver.analysis.document import Analysis, Markable
 from resolver.results import Outcome
 
 CONTEXT = 120  # characters of a long sentence, on either side of a phrase

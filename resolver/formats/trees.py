@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from resolver.document import Document, Token
+from resolver.analysis.document import Document, Token
 
 
 def _by_tag(**tags: str) -> dict[str, str]:

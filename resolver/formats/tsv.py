@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from resolver.document import Extent
+from resolver.analysis.document import Extent
 from resolver.formats.record import Source
 
 _ROW = re.compile(r"(\d{1,9})-(\d{1,9})(\.\d+)? *\t")

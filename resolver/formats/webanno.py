@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from resolver.document import Document, Entity, Extent, Token
+from resolver.analysis.document import Document, Entity, Extent, Token
 from resolver.formats.record import Gold, Record, Source
 from resolver.formats.trees import cycle, with_scheme
 from resolver.formats.tsv import Layer, Sheet, items, read_sheet, unescape

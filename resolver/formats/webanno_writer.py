@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from resolver.document import Extent
+from resolver.analysis.document import Extent
 from resolver.formats.overlay import Overlay, overlay
 from resolver.formats.record import Record, Source
 from resolver.formats.tsv import Layer, Sheet, escape, items, read_sheet, unescape

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote
 
-from kg.errors import InputError
-from kg.files import writing
-from kg.tables import console
+from kg.query.tables import console
+from kg.support.errors import InputError
+from kg.support.files import writing
 from resolver.formats import html, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
 from resolver.formats.record import Record

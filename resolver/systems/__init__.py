@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.errors import InputError
+from kg.support.errors import InputError
 
 if TYPE_CHECKING:
     from resolver.systems.rules import RuleSystem
@@ -24,8 +24,8 @@ def make_system(
     min_confidence: float | None = None,
     encoder: str | None = None,
 ) -> "RuleSystem":
-    from kg.calibration import calibrated
-    from kg.rules import choose
+    from kg.rules.calibration import calibrated
+    from kg.rules.files import choose
     from resolver.systems.rules import RuleSystem
 
     if name not in SYSTEMS:

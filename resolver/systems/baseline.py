@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cypher.files import ROOT
-from kg.rules import read_rule
+from kg.rules.files import read_rule
 from kg.store import Transaction
-from resolver.graph import Batch
+from resolver.analysis.batch import Batch
 from resolver.results import Proposal
 from resolver.systems.rules import RuleSystem
 

@@ -7,10 +7,10 @@ from dataclasses import asdict, is_dataclass
 from decimal import Decimal
 from typing import Any
 
-from kg.errors import QueryError, RuleError
-from kg.rules import Rule
+from kg.rules.files import Rule
 from kg.store import Node, Row, Store, Table, Transaction
-from resolver.graph import Batch
+from kg.support.errors import QueryError, RuleError
+from resolver.analysis.batch import Batch
 from resolver.results import Outcome, Proposal
 
 COLUMNS = ("anaphor", "antecedent", "score")

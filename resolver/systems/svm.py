@@ -9,16 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg.calibration import read_model
-from kg.errors import ModelError
-from kg.rules import Rule
+from kg.rules.calibration import read_model
+from kg.rules.files import Rule
 from kg.store import Transaction
-from resolver.document import Analysis
-from resolver.facts import Facts, ask, read_facts
-from resolver.graph import Batch
+from kg.support.errors import ModelError
+from resolver.analysis.batch import Batch
+from resolver.analysis.document import Analysis
 from resolver.results import Outcome, Proposal
 from resolver.systems.rules import LEARNED, RuleSystem, settle
 from resolver.systems.svm_features import DocumentFeatures, Features
+from resolver.systems.words import WordKnowledge, ask, read_word_knowledge
 
 # Whether each system has the rules' features, and the atomic ones.
 VARIANTS = {"svm-rules": (True, False), "svm-rules-atoms": (True, True), "svm-atoms": (False, True)}
@@ -73,7 +73,7 @@ class Svm(RuleSystem):
         self, tx: Transaction, batch: Batch
     ) -> Iterator[tuple[list[Proposal], list[Instance]]]:
         """For each document, the rules' proposals and the pairs to classify."""
-        facts = read_facts(tx, batch)
+        known = read_word_knowledge(tx, batch)
         pairs: list[dict[int, set[int]]] = [defaultdict(set) for _ in batch.analyses]
         for row in ask(tx, batch, "pairs"):
             index, anaphor = batch.places[row["anaphor"]]
@@ -81,17 +81,17 @@ class Svm(RuleSystem):
         for analysis, own, proposals in zip(
             batch.analyses, pairs, self.propose(tx, batch), strict=True
         ):
-            yield proposals, list(self._instances(analysis, facts, own, proposals))
+            yield proposals, list(self._instances(analysis, known, own, proposals))
 
     def _instances(
         self,
         analysis: Analysis,
-        facts: Facts,
+        known: WordKnowledge,
         pairs: dict[int, set[int]],
         proposals: list[Proposal],
     ) -> Iterator[Instance]:
         with_rules, with_atoms = VARIANTS[self.name]
-        markables, atoms = analysis.markables, DocumentFeatures(analysis, facts)
+        markables, atoms = analysis.markables, DocumentFeatures(analysis, known)
         by_anaphor = defaultdict(list)
         for proposal in proposals:
             by_anaphor[proposal.anaphor].append(proposal)
@@ -99,7 +99,7 @@ class Svm(RuleSystem):
         for anaphor, candidates in sorted(pairs.items()):
             a = markables[anaphor]
             strongest = max(
-                facts.connected.get((a.lemma, markables[c].lemma), 0) for c in candidates
+                known.connected.get((a.lemma, markables[c].lemma), 0) for c in candidates
             )
             for c in sorted(candidates):
                 own = [p for p in by_anaphor[anaphor] if p.antecedent == c]

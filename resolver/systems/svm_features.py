@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from resolver.document import Analysis, Markable
-from resolver.facts import Facts
+from resolver.analysis.document import Analysis, Markable
+from resolver.systems.words import WordKnowledge
 
 Features = dict[str, float]
 
@@ -27,8 +27,8 @@ def named(**values: str | float) -> Features:
 
 
 class DocumentFeatures:
-    def __init__(self, analysis: Analysis, facts: Facts) -> None:
-        self.markables, self.facts = analysis.markables, facts
+    def __init__(self, analysis: Analysis, known: WordKnowledge) -> None:
+        self.markables, self.known = analysis.markables, known
         self.tokens = analysis.document.tokens or ()
         self.sentences = len(analysis.document.sentences)
         self.most_mentions = max((m.mentions for m in self.markables), default=1)
@@ -41,8 +41,8 @@ class DocumentFeatures:
         self.anaphors = list(self._anaphor_features())
 
     def _class(self, m: Markable) -> str:
-        lists = sorted(self.facts.lists(m.lemma) & {"relative", "role"})
-        return m.entity or (lists[0] if lists else self.facts.categories.get(m.lemma, "other"))
+        lists = sorted(self.known.lists(m.lemma) & {"relative", "role"})
+        return m.entity or (lists[0] if lists else self.known.categories.get(m.lemma, "other"))
 
     def _anaphor_features(self) -> Iterator[Features]:
         """Table 4 and the first part of Table 6, for each markable."""
@@ -55,7 +55,7 @@ class DocumentFeatures:
         conditional = {t.head for t in self.tokens if t.form.lower() == "if"}
         for m in self.markables:
             words = self.tokens[m.first_word : m.last_word + 1]
-            lists, modifier_lists = self.facts.lists(m.lemma), self.facts.lists(*m.modifiers)
+            lists, modifier_lists = self.known.lists(m.lemma), self.known.lists(*m.modifiers)
             modifiers = {modifier.partition(":")[2] for modifier in m.modifiers}
             earlier = self.markables[m.position - 1] if m.position else None
             content = [t.lemma.lower() for t in words if t.pos in _CONTENT]
@@ -90,20 +90,20 @@ class DocumentFeatures:
                 modified_by_noun=m.has_noun,
                 modified_by_adjective=m.has_adjective,
                 gpe_job_title="job_title" in lists,
-                argument_taking=self.facts.ratios.get(m.lemma, 0) > 0.5,
+                argument_taking=self.known.ratios.get(m.lemma, 0) > 0.5,
                 anaphor_class=self._class(m),
             ) | {f"unigram={token.form.lower()}": 1.0 for token in words[:10]}
             strings[m.text.lower()] += 1
 
     def pair(self, a: Markable, c: Markable, strongest: float) -> Features:
         """Table 5 and the rest of Table 6. `strongest` is the anaphor's best connectivity."""
-        forward = self.facts.related.get((a.lemma, c.lemma), {})
-        backward = self.facts.related.get((c.lemma, a.lemma), {})
+        forward = self.known.related.get((a.lemma, c.lemma), {})
+        backward = self.known.related.get((c.lemma, a.lemma), {})
         steps = [d.get(kind) for d in (forward, backward) for kind in ("synonym", "hypernym")]
         first, last = self.reach[c.term]
         before = self.previous.get(c.position)
         return named(
-            preposition_pattern=self.facts.connected.get((a.lemma, c.lemma), 0) / (strongest or 1),
+            preposition_pattern=self.known.connected.get((a.lemma, c.lemma), 0) / (strongest or 1),
             wordnet_part_of=bool({"part", "member", "substance"} & set(forward)),
             semantic_class=self._class(c),
             semantic_classes=f"{self._class(a)}>{self._class(c)}",

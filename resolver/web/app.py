@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Query, Request
@@ -19,16 +19,17 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from kg.api import Graph
-from kg.calibration import list_rules
-from kg.errors import BridgegraphError, InputError, QueryError, RuleError
-from kg.loading import ensure_loaded
-from kg.queries import named_queries
-from kg.rules import parse_rule
+from kg.knowledge.loading import ensure_loaded
+from kg.languages import DEFAULT, LANGUAGES
+from kg.query.named import named_queries
+from kg.rules.calibration import list_rules
+from kg.rules.files import parse_rule
 from kg.store import Store
-from resolver.analysis import Analyser
+from kg.support.errors import BridgegraphError, InputError, QueryError, RuleError
+from resolver.analysis.analyser import Analyser
 from resolver.api import text_record
 from resolver.formats.html import STATIC
-from resolver.pipeline import Pipeline
+from resolver.pipeline.batches import Pipeline
 from resolver.results import Resolution
 from resolver.systems import SYSTEMS, make_system
 from resolver.systems.rules import RuleSystem
@@ -37,7 +38,10 @@ from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
 
 log = logging.getLogger("bridgegraph")
-Language = Literal["en", "de"]
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 Answer = dict[str, Any]
 MIN_TOKEN = 12
 
@@ -108,6 +112,7 @@ def create_app(
         ]
         return {
             "systems": SYSTEMS,
+            "languages": LANGUAGES,
             "rules": listed,
             "queries": {n: q.text for n, q in named_queries().items()},
         }
@@ -153,7 +158,7 @@ def create_app(
             return views.document_graph(store, id)
 
     @app.get("/api/lemma/graph")
-    def lemma_graph(word: str, language: Language = "en") -> Answer:
+    def lemma_graph(word: str, language: Language = DEFAULT) -> Answer:
         """A noun with its lexicons, strongest connections and links, as `nodes` and `edges`."""
         with looking_up() as store:
             ensure_loaded(store, language)

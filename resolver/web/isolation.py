@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 import psutil
 
-from kg.errors import BridgegraphError, QueryError
-from kg.store import Store, open_store
+from kg.store import ENGINE_MODULES, Store, open_store
+from kg.support.errors import BridgegraphError, QueryError
 
 T = TypeVar("T")
 MAX_MEMORY = 3 << 30
@@ -23,7 +23,7 @@ GRACE_SECONDS = 2  # for the engine's own limit to act first
 def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
     context: Any = multiprocessing.get_context(method)
-    context.set_forkserver_preload(["kg.store.ladybug", "kg.store.neo4j", "resolver.web.views"])
+    context.set_forkserver_preload([*ENGINE_MODULES, "resolver.web.views"])
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_child, args=(db, work, theirs), daemon=True)
     process.start()

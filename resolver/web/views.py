@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from kg.documents import stored
-from kg.errors import InputError, QueryError, RuleError
-from kg.lemmas import folded, lemma_id, lemma_key
-from kg.queries import find_query
-from kg.reading import Selection, read_documents
-from kg.rules import Rule
+from kg.languages.lemmas import folded, lemma_id, lemma_key
+from kg.query.named import find_query
+from kg.query.tables import as_data, as_text
+from kg.rules.files import Rule
 from kg.store import Edge, Node, Row, Store, Table, Walk
-from kg.tables import as_data, as_text
+from kg.store.documents import stored
+from kg.store.reading import Selection, read_documents
+from kg.support.errors import InputError, QueryError, RuleError
 from resolver.formats.table import shortened
 from resolver.systems.rules import NO_BATCH, picks, run_rule
 

@@ -11,7 +11,7 @@ from resolver.systems.hybrid.network import Scores
 MIN_ANAPHORICITY = 0.02  # below this, no threshold would make a link
 
 
-class Beliefs(NamedTuple):
+class Probabilities(NamedTuple):
     """Probabilities, averaged over the members of an ensemble. Shaped like `Scores`."""
 
     elsewhere: np.ndarray
@@ -37,9 +37,9 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
-def believe(members: Sequence[Scores], candidates: np.ndarray) -> Beliefs:
+def average_probabilities(members: Sequence[Scores], candidates: np.ndarray) -> Probabilities:
     padding, width = np.where(candidates < 0, -1e4, 0), candidates.shape[1]
-    fates = np.mean(
+    classes = np.mean(
         [
             _softmax(
                 np.hstack(
@@ -51,7 +51,9 @@ def believe(members: Sequence[Scores], candidates: np.ndarray) -> Beliefs:
         axis=0,
     )
     relations = np.mean([s.relations for s in members], axis=0).argmax(axis=-1)
-    return Beliefs(fates[:, 1], fates[:, 2 : 2 + width], fates[:, 2 + width :], relations)
+    return Probabilities(
+        classes[:, 1], classes[:, 2 : 2 + width], classes[:, 2 + width :], relations
+    )
 
 
 class Decoder:
@@ -63,21 +65,21 @@ class Decoder:
         self.entities: list[int] = []  # for each markable, the first of its entity
         self.judgements: list[Judgement] = []
 
-    def add(self, beliefs: Beliefs, candidates: np.ndarray) -> None:
-        anaphoricity = beliefs.elsewhere + beliefs.bridging.sum(axis=1)
+    def add(self, probabilities: Probabilities, candidates: np.ndarray) -> None:
+        anaphoricity = probabilities.elsewhere + probabilities.bridging.sum(axis=1)
         for row, others in enumerate(candidates.tolist()):
             position = len(self.entities)
             entity = position
-            if beliefs.coreference[row].sum() > 0.5:
-                column, _ = self._by_entity(others, beliefs.coreference[row])[0]
+            if probabilities.coreference[row].sum() > 0.5:
+                column, _ = self._by_entity(others, probabilities.coreference[row])[0]
                 entity = self.entities[others[column]]
             self.entities.append(entity)
             possible = anaphoricity[row] > MIN_ANAPHORICITY or position in self.proposed
             wanted = possible if self.given is None else position in self.given
             if wanted and others[0] >= 0:
                 options = [
-                    Option(others[column], total, int(beliefs.relations[row, column]))
-                    for column, total in self._by_entity(others, beliefs.bridging[row])
+                    Option(others[column], total, int(probabilities.relations[row, column]))
+                    for column, total in self._by_entity(others, probabilities.bridging[row])
                 ]
                 self.judgements.append(Judgement(position, float(anaphoricity[row]), options))
 

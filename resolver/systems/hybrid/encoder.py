@@ -15,13 +15,13 @@ import numpy as np
 from filelock import FileLock
 from safetensors import safe_open
 
-from kg.errors import ModelError
-from kg.files import replacing
-from kg.paths import cache_dir
-from kg.workers import cores
-from resolver.document import Analysis
-from resolver.layout import plain
-from resolver.spacing import running_text
+from kg.support.errors import ModelError
+from kg.support.files import replacing
+from kg.support.paths import cache_dir
+from kg.support.workers import cores
+from resolver.analysis.document import Analysis
+from resolver.analysis.layout import plain
+from resolver.analysis.spacing import running_text
 
 log = logging.getLogger("bridgegraph")
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -74,13 +74,13 @@ class Encoder:
         name: str,
         state_layers: Sequence[int],
         attention_layers: Sequence[int],
-        spreads: dict[str, np.ndarray] | None = None,
+        input_scales: dict[str, np.ndarray] | None = None,
     ) -> None:
         from tokenizers import Tokenizer
 
         self.folder = encoder_folder(name)
         self.layers = list(state_layers), list(attention_layers)
-        self.spreads = spreads or {}
+        self.input_scales = input_scales or {}
         try:
             self.config = json.loads((self.folder / FILES[0]).read_text("utf-8"))
             self.tokenizer = Tokenizer.from_file(str(self.folder / FILES[1]))
@@ -108,12 +108,12 @@ class Encoder:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
-    def _write(self, spreads: dict[str, np.ndarray] | None, target: Path) -> None:
+    def _write(self, input_scales: dict[str, np.ndarray] | None, target: Path) -> None:
         from resolver.systems.hybrid.onnx_graph import write_graph
 
         weights = self.folder / FILES[2]
         try:
-            write_graph(weights, self.config, *self.layers, spreads, target)
+            write_graph(weights, self.config, *self.layers, input_scales, target)
         except OSError:
             raise
         except Exception as error:  # safetensors has an error class of its own
@@ -126,8 +126,8 @@ class Encoder:
         weights = (self.folder / FILES[2]).resolve()
         made_from = (GRAPH_VERSION, weights, weights.stat().st_mtime, self.layers)
         digest = hashlib.sha256(repr(made_from).encode())
-        for name in sorted(self.spreads):
-            digest.update(self.spreads[name].tobytes())
+        for name in sorted(self.input_scales):
+            digest.update(self.input_scales[name].tobytes())
         return digest.hexdigest()[:24]
 
     @cached_property
@@ -137,7 +137,7 @@ class Encoder:
             if not path.exists():
                 log.warning("Preparing the encoder for this machine, once")
                 with replacing(path) as scratch:
-                    self._write(self.spreads, scratch)
+                    self._write(self.input_scales, scratch)
         try:
             return self._open(path)
         except Exception as error:  # ONNX Runtime's errors share no base class
@@ -153,7 +153,9 @@ class Encoder:
         found = session.run(names, self._inputs(self._framed(ids), np.zeros(1, np.int64)))
         for name, values in zip(names, found, strict=True):
             sizes = np.abs(values).max(axis=0)
-            self.spreads[name] = np.sqrt(np.maximum(sizes / np.median(sizes), 1)).astype(np.float16)
+            self.input_scales[name] = np.sqrt(np.maximum(sizes / np.median(sizes), 1)).astype(
+                np.float16
+            )
 
     def _framed(self, ids: Sequence[int]) -> np.ndarray:
         opening, closing = self.tokenizer.encode("").ids
@@ -194,12 +196,14 @@ class Encoder:
             visible = np.flatnonzero((heads[:, 0] >= start) & (heads[:, 0] < stop))
             seen = np.full(len(markables), -1)
             seen[visible] = np.arange(len(visible))
-            shown = np.append(visible, first)  # one more, so that -1 is always a row
+            # A spare last row, for the index -1 that stands for markables outside the window.
+            shown = np.append(visible, first)
             # In the window: each phrase's first subword, and its head's first and last.
             marks = np.stack([spans[shown, 0] + 1, heads[shown, 0] + 1, heads[shown, 1]]) - start
             marks = marks.clip(1, stop - start)
             states, attention = self.run(self._framed(ids[start:stop]), marks[:2].ravel())
-            sums = np.cumsum(states, axis=0)  # row 0 is the opening mark, which differences cancel
+            # Running sums, so that the mean over any range of subwords takes one subtraction.
+            sums = np.cumsum(states, axis=0)
             vectors = [
                 _means(sums, heads[first:last] - start, stop - start),
                 _means(sums[:, -size:], spans[first:last] - start, stop - start),

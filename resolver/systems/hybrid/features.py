@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kg.store import Transaction
-from resolver.document import Analysis, Markable
-from resolver.facts import Facts, ask
-from resolver.graph import Batch
+from resolver.analysis.batch import Batch
+from resolver.analysis.document import Analysis, Markable
 from resolver.results import Proposal
+from resolver.systems.words import WordKnowledge, ask
 
 _FLAGS = (
     "repeated embeds coordinated comparative superlative ordinal has_adjective has_noun has_name "
@@ -38,11 +38,11 @@ def candidate_matrices(tx: Transaction, batch: Batch) -> list[np.ndarray]:
     return matrices
 
 
-def describe(m: Markable, facts: Facts, rules: Sequence[str]) -> Named:
+def describe(m: Markable, known: WordKnowledge, rules: Sequence[str]) -> Named:
     """A markable's own features. `rules` are those that propose it as an anaphor."""
     # Corpora also give types to common nouns and pronouns, which the judge has not seen.
     entity = m.entity if m.form == "name" or m.entity in ("DATE", "MONEY", "QUANTITY") else ""
-    ratio = facts.ratios.get(m.term, facts.ratios.get(m.lemma))
+    ratio = known.ratios.get(m.term, known.ratios.get(m.lemma))
     return {
         **{f"syntax.{name}": 1.0 for name in _FLAGS if getattr(m, name)},
         **{f"syntax.{k}={getattr(m, k)}": 1.0 for k in ("form", "determiner", "number", "role")},
@@ -56,9 +56,9 @@ def describe(m: Markable, facts: Facts, rules: Sequence[str]) -> Named:
         "syntax.modifies_noun": bool(m.governor),
         "ratios.known": ratio is not None,
         "ratios.value": ratio or 0,
-        f"lexicons.category={facts.categories.get(m.lemma) if m.form == 'common' else None}": 1.0,
-        **{f"lexicons.head={name}": 1.0 for name in facts.lists(m.lemma, m.term)},
-        **{f"lexicons.modifier={name}": 1.0 for name in facts.lists(*m.modifiers)},
+        f"lexicons.category={known.categories.get(m.lemma) if m.form == 'common' else None}": 1.0,
+        **{f"lexicons.head={name}": 1.0 for name in known.lists(m.lemma, m.term)},
+        **{f"lexicons.modifier={name}": 1.0 for name in known.lists(*m.modifiers)},
         **{f"rules.anaphor={rule}": 1.0 for rule in rules},
     }
 
@@ -68,7 +68,7 @@ class Features:
     """Of one document. Pair features are made for a range of anaphors at a time."""
 
     analysis: Analysis
-    facts: Facts
+    known: WordKnowledge
     proposals: Sequence[Proposal]
     candidates: np.ndarray
 
@@ -82,7 +82,7 @@ class Features:
         for name in _WORDS:
             self.columns[name] = np.array([self._code(getattr(m, name)) for m in markables])
         self.columns["category"] = np.array(
-            [self._code(self.facts.categories.get(m.lemma, "")) for m in markables]
+            [self._code(self.known.categories.get(m.lemma, "")) for m in markables]
         )
 
     def _code(self, value: str) -> int:
@@ -90,7 +90,7 @@ class Features:
 
     def unary(self) -> list[Named]:
         return [
-            describe(m, self.facts, [p.rule for p in self.by_anaphor.get(m.position, ())])
+            describe(m, self.known, [p.rule for p in self.by_anaphor.get(m.position, ())])
             for m in self.analysis.markables
         ]
 
@@ -124,7 +124,7 @@ class Features:
         return found
 
     def _look_up(self, first: int, others: np.ndarray, found: dict[str, np.ndarray]) -> None:
-        markables, facts = self.analysis.markables, self.facts
+        markables, known = self.analysis.markables, self.known
         for row, positions in enumerate(others.tolist()):
             a = markables[first + row]
             if a.form == "pronoun":
@@ -141,15 +141,15 @@ class Features:
                 if a.lemma in c.arguments:
                     found["syntax.modified"][at] = 1
                 for direction, pair in (("", (a.lemma, c.lemma)), ("_back", (c.lemma, a.lemma))):
-                    if pair in facts.connected:
+                    if pair in known.connected:
                         found[f"connectivity.connected{direction}"][at] = _squashed(
-                            facts.connected[pair]
+                            known.connected[pair]
                         )
-                    if pair in facts.genitive:
+                    if pair in known.genitive:
                         found[f"connectivity.genitive{direction}"][at] = _squashed(
-                            facts.genitive[pair]
+                            known.genitive[pair]
                         )
-                    for kind, distance in facts.related.get(pair, {}).items():
+                    for kind, distance in known.related.get(pair, {}).items():
                         if kind in _RELATED:
                             found[f"wordnet.{kind}{direction}"][at] = 2 / (2 + distance)
                 for pick in picks:

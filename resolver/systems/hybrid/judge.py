@@ -11,12 +11,12 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from kg.calibration import FORMAT, check_model
-from kg.errors import ModelError
-from kg.files import replacing
+from kg.rules.calibration import FORMAT, check_model
+from kg.support.errors import ModelError
+from kg.support.files import replacing
 from resolver.results import Proposal
 from resolver.systems.hybrid import network
-from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, believe
+from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, average_probabilities
 from resolver.systems.hybrid.encoder import Window
 from resolver.systems.hybrid.features import Features, matrix
 
@@ -82,7 +82,7 @@ class Judge:
     members: list[Tensors]
     mean: np.ndarray
     deviation: np.ndarray
-    spreads: Tensors  # for quantising the encoder
+    input_scales: Tensors  # for quantising the encoder
 
     def confidence(self, choice: Choice) -> float:
         *weights, bias = self.card.calibration
@@ -104,12 +104,12 @@ class Judge:
             for weights, earlier in zip(self.members, antecedents, strict=True):
                 anaphors, earlier[own] = network.project(weights, vectors, unary[own])
                 scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
-            decoder.add(believe(scores, candidates), candidates)
+            decoder.add(average_probabilities(scores, candidates), candidates)
         return choices(decoder, features)
 
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}
-        tensors |= {f"spread/{name}": values for name, values in self.spreads.items()}
+        tensors |= {f"spread/{name}": values for name, values in self.input_scales.items()}
         for number, member in enumerate(self.members):
             tensors |= {f"{number}/{name}": w.astype(np.float16) for name, w in member.items()}
         about = {"format": FORMAT, "system": "hybrid", "members": len(self.members)}

@@ -1,13 +1,13 @@
 """The judge's network, written once for NumPy arrays and for PyTorch tensors.
 
-One softmax runs over a markable's fates: it is new; it bridges to something that is not among its
+One softmax decides a markable's class: it is new; it bridges to something that is not among its
 candidates; it bridges to candidate j; it corefers with candidate j.
 """
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from kg.rules import RELATIONS
+from kg.rules.files import RELATIONS
 
 Array = Any
 Weights = Mapping[str, Array]

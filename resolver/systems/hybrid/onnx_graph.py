@@ -19,12 +19,14 @@ MICROSOFT = "com.microsoft"
 WEIGHT_RANGE = 63
 
 
-Spreads = Mapping[str, np.ndarray]  # for each quantised product, the size of its inputs
+InputScales = Mapping[str, np.ndarray]  # for each quantised product, the size of its inputs
 
 
 class _Builder:
-    def __init__(self, weights: Any, config: Mapping[str, Any], spreads: Spreads | None) -> None:
-        self.weights, self.config, self.spreads = weights, config, spreads
+    def __init__(
+        self, weights: Any, config: Mapping[str, Any], input_scales: InputScales | None
+    ) -> None:
+        self.weights, self.config, self.input_scales = weights, config, input_scales
         self.names = {
             name.removeprefix("roberta.")
             .removeprefix("bert.")
@@ -50,14 +52,14 @@ class _Builder:
         return output
 
     def linear(self, x: str, name: str, weight: np.ndarray, bias: np.ndarray) -> str:
-        if self.spreads is None:
+        if self.input_scales is None:
             self.probes.append(self.op("Identity", x, output=name))
             product = self.op("MatMul", x, self.constant(weight.T.copy()))
             return self.op("Add", product, self.constant(bias))
         # A few dimensions are far larger than the rest and would use up the 8 bits. Part of their
         # size moves into the weights (Xiao et al. 2023), which cuts the error by more than half.
-        spread = np.asarray(self.spreads[name], dtype=np.float32)
-        x, weight = self.op("Mul", x, self.constant(1 / spread)), weight * spread
+        size = np.asarray(self.input_scales[name], dtype=np.float32)
+        x, weight = self.op("Mul", x, self.constant(1 / size)), weight * size
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / WEIGHT_RANGE
         packed = self.constant(np.round(weight.T / scale), np.int8)
         scales, biases = self.constant(scale, np.float32), self.constant(bias, np.float32)
@@ -112,12 +114,12 @@ def write_graph(
     config: Mapping[str, Any],
     state_layers: Sequence[int],
     attention_layers: Sequence[int],
-    spreads: Spreads | None,
+    input_scales: InputScales | None,
     target: Path,
 ) -> None:
-    """Without `spreads` the graph is float32, and also returns the inputs from which they come."""
+    """Without `input_scales` the graph is float32, and also returns the inputs to measure."""
     with safe_open(weights, framework="numpy") as tensors:
-        b = _Builder(tensors, config, spreads)
+        b = _Builder(tensors, config, input_scales)
         x, states, attentions = b.embeddings(), [], []
         for number in range(1, max(*state_layers, *attention_layers) + 1):
             x, attention = b.layer(x, number - 1)

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from kg.errors import ModelError
-from kg.rules import RELATIONS, Rule
+from kg.rules.files import RELATIONS, Rule
 from kg.store import Store, Transaction
-from resolver.facts import read_facts
-from resolver.graph import Batch
+from kg.support.errors import ModelError
+from resolver.analysis.batch import Batch
 from resolver.results import Outcome, Proposal
 from resolver.systems import WEIGHTS
 from resolver.systems.hybrid.encoder import Encoder
 from resolver.systems.hybrid.features import Features, candidate_matrices
 from resolver.systems.hybrid.judge import Choice, Judge, read_judge
 from resolver.systems.rules import LEARNED, RuleSystem
+from resolver.systems.words import read_word_knowledge
 
 RUNNERS_UP = 2
 MIN_RUNNER_UP = 0.01
@@ -50,7 +50,7 @@ class Hybrid(RuleSystem):
             judge = read_judge(path)
             card = judge.card
             name = self.encoder or card.encoder
-            encoder = Encoder(name, card.state_layers, card.attention_layers, judge.spreads)
+            encoder = Encoder(name, card.state_layers, card.attention_layers, judge.input_scales)
             if encoder.signature != card.encoder_signature:
                 raise ModelError(
                     f"{name}: these weights were trained on the encoder {card.encoder}"
@@ -59,11 +59,11 @@ class Hybrid(RuleSystem):
         return self._loaded[path]
 
     def features(self, tx: Transaction, batch: Batch) -> list[Features]:
-        facts = read_facts(tx, batch)
+        known = read_word_knowledge(tx, batch)
         parts = zip(
             batch.analyses, self.propose(tx, batch), candidate_matrices(tx, batch), strict=True
         )
-        return [Features(analysis, facts, picks, others) for analysis, picks, others in parts]
+        return [Features(analysis, known, picks, others) for analysis, picks, others in parts]
 
     def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
         judge, encoder = self.load(batch.language)

@@ -7,7 +7,10 @@ const form = (page) => byId(`page-${page}`).querySelector("form");
 const result = (page) => byId(`page-${page}`).querySelector(".result");
 const address = (page, values) => `#${page}?${new URLSearchParams(values)}`;
 const note = (text) => element("p", { class: "note" }, text);
-const openLemma = (id) => { location.hash = address("lemma", { language: id.slice(0, 2), word: id.slice(3) }); };
+const openLemma = (id) => {
+  const [language, ...word] = id.split(":");
+  location.hash = address("lemma", { language, word: word.join(":") });
+};
 let info = null;
 
 async function call(path, body) {
@@ -100,6 +103,8 @@ async function start() {
   info = await call("info");
   const options = (select, labels) => select.replaceChildren(...labels.map((label) => element("option", {}, label)));
   options(form("resolve").system, info.systems);
+  options(form("lemma").language, info.languages);
+  form("resolve").language.append(...info.languages.map((code) => element("option", {}, code)));
   options(form("cypher").named, ["", ...Object.keys(info.queries)]);
   options(form("rules").rule, info.rules.map((rule) => `${rule.language}: ${rule.name}`));
   form("rules").cypher.value = info.rules[0].text;

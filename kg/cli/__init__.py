@@ -1,0 +1,1 @@
+"""The `kg` command. Its modules parse options and print; the work is in the API."""

@@ -1,0 +1,1 @@
+"""Lexicons, ratios and connectivity: building them, their folder, and loading it."""

@@ -1,0 +1,83 @@
+"""The contract that each language fulfils."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+
+class Word(Protocol):
+    @property
+    def form(self) -> str: ...  # in lower case
+
+    @property
+    def pos(self) -> str: ...
+
+    @property
+    def tag(self) -> str: ...
+
+
+class Pronoun(NamedTuple):
+    lemma: str
+    person: int
+    number: str
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def pronouns(*rows: tuple[str, int, str]) -> dict[str, Pronoun]:
+    """From rows of forms, the lemma first, with their person and number."""
+    return {
+        form: Pronoun(forms.split()[0], person, number)
+        for forms, person, number in rows
+        for form in forms.split()
+    }
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Patterns over a line that has one letter for each word.
+
+    N noun, M name, P preposition, D determiner, O possessive, G genitive determiner,
+    Q possessive in the genitive, A adjective or number.
+    """
+
+    letter: Callable[[str, str], str]
+    prepositional: re.Pattern[str]  # matches from the preposition to the second noun
+    after: re.Pattern[str]  # modifiers that follow a noun
+    possessed: re.Pattern[str]  # matches up to a noun with a possessor
+    genitive: re.Pattern[str]  # with the groups `noun` and `owner`
+    owners: Callable[[list[str], str, int], list[str]]  # words that may say whose a noun is
+    contractions: Mapping[str, str] = field(default_factory=dict)  # im -> in
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    code: str
+    english_name: str
+    pipeline: str  # spaCy's default one
+    encoder: str  # on which a judge for this language is trained
+    scheme: str  # of its spaCy pipelines' dependency labels
+    common_words: frozenset[str]  # enough to recognise plain prose
+    personal_pronouns: Mapping[str, Pronoun]
+    indefinite_pronouns: frozenset[str]
+    adverbial_nouns: frozenset[str]  # nouns that a tagger takes for adverbs: "went home"
+    relative_tags: frozenset[str]  # of pronouns that are no markables
+    percent: frozenset[str]
+    # The kind of determiner that a word is, if it is one; contracted prepositions too.
+    determiner: Callable[[Word], str | None]
+    modifier_lemma: Callable[[Word], str]
+    is_ordinal: Callable[[Word], bool]
+    name: Callable[[Sequence[Word]], str]  # the form under which mentions of a name are counted
+    prepositions_in_markables: bool
+    # Whether "her husband" counts as a phrase that contains another.
+    possessives_embed: bool
+    # From a noun in lower case to its dictionary form, and from that to the head of a compound.
+    whole_lemma: Callable[[str], str]
+    compound_head: Callable[[str], str] = str
+    # For `kg build`: what it counts, which of a noun's prepositions, and the resources that fit.
+    grammar: Grammar
+    counted_prepositions: str = "all"
+    resources: tuple[str, ...] = ()

@@ -1,0 +1,75 @@
+"""German."""
+
+import re
+from collections.abc import Sequence
+
+from kg.languages.base import Language, Word, pronouns, word_set
+from kg.languages.de.lemmas import adjective_stem, compound_head, whole_lemma
+from kg.languages.de.patterns import GRAMMAR
+from kg.languages.lemmas import folded
+
+_DEFINITE = word_set("der die das den dem des")
+_CONTRACTED = word_set(
+    "am ans aufs beim durchs fürs hinterm im ins ums überm übers vom vorm zum zur"
+)
+_ORDINAL = re.compile(r"(ers|zwei|drit|vier|fünf|sechs|sieb|ach|neun|zehn)te[mnrs]?|\d+\.")
+
+
+def _determiner(word: Word) -> str | None:
+    if word.form in _DEFINITE or word.form in _CONTRACTED:
+        return "definite"
+    if re.fullmatch(r"ein(e[mnrs]?)?", word.form):
+        return "indefinite"
+    return "demonstrative" if re.fullmatch(r"(dies|jen)(e[mnrs]?)?", word.form) else None
+
+
+def _name(words: Sequence[Word]) -> str:
+    """Names inflect too: des Irans, den Vereinigten Staaten."""
+    parts = [adjective_stem(w.form) + "e" if w.tag == "ADJA" else w.form for w in words]
+    if words[-1].form.endswith("s"):
+        parts[-1] = whole_lemma(folded(parts[-1]))
+    return " ".join(parts[1:] if parts[0] in _DEFINITE and len(parts) > 1 else parts)
+
+
+def _inflected(*stems: str) -> str:
+    return " ".join(stem + end for stem in stems for end in ("", "e", "em", "en", "er", "es"))
+
+
+LANGUAGE = Language(
+    code="de",
+    english_name="German",
+    pipeline="de_core_news_md",
+    encoder="FacebookAI/xlm-roberta-base",
+    scheme="tiger",
+    common_words=word_set(
+        "der die das und ist nicht ein eine einer einem den dem mit sich auf für von wir sie "
+        "auch wird wurde hat haben sind dass nach bei aus zum zur im"
+    ),
+    personal_pronouns=pronouns(
+        (f"ich mich mir {_inflected('mein')}", 1, "singular"),
+        (f"wir uns {_inflected('unser')}", 1, "plural"),
+        (f"du dich dir {_inflected('dein')}", 2, "singular"),
+        (f"euch euer {_inflected('eur')}", 2, "plural"),
+        (f"er ihn ihm {_inflected('sein')}", 3, "singular"),
+        ("es", 3, "singular"),
+        (f"sie ihnen {_inflected('ihr')}", 3, ""),
+    ),
+    indefinite_pronouns=word_set(
+        _inflected("all", "ander", "beid", "ein", "einig", "etlich", "jed", "kein", "manch")
+        + " "
+        + _inflected("mehrer", "meist", "viel", "wenig")
+    ),
+    adverbial_nouns=frozenset(),
+    relative_tags=word_set("PRELS PRELAT PWS PRF"),
+    percent=word_set("% prozent"),
+    determiner=_determiner,
+    modifier_lemma=lambda word: adjective_stem(word.form) if word.pos != "NUM" else word.form,
+    is_ordinal=lambda word: bool(_ORDINAL.fullmatch(word.form)),
+    name=_name,
+    prepositions_in_markables=True,
+    possessives_embed=False,
+    whole_lemma=whole_lemma,
+    compound_head=compound_head,
+    grammar=GRAMMAR,
+    resources=("translations", "germanet"),
+)

@@ -1,0 +1,1 @@
+"""Users' queries, and showing their results."""

@@ -1,0 +1,1 @@
+"""Rule files, and their measured precision."""

@@ -1,0 +1,106 @@
+"""The measured precision of rules, which sets their order and their confidence."""
+
+import json
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from kg.rules.files import BUNDLED_RULES, RULE_SYSTEMS, Rule, by_priority, choose
+from kg.support.errors import ModelError, RuleError, check_format
+from kg.support.files import read_text
+from kg.support.paths import Paths, as_list
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Measured:
+    priority: int
+    confidence: float
+    proposed: int
+    right: int
+
+
+Calibration = dict[str, dict[str, Measured]]  # by language, then by rule
+
+
+def read_model(path: Path, system: str) -> dict[str, Any]:
+    """The content of a JSON model file, which must be for `system` and not from the future."""
+    try:
+        content = json.loads(read_text(path))
+        check_model(path, content["format"], content["system"], system)
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{path}: not a file that `resolve train` wrote for {system}") from error
+    return dict(content)
+
+
+def check_model(path: Path, version: int, made_for: str, system: str) -> None:
+    check_format(path, version, FORMAT, ModelError)
+    if made_for != system:
+        raise ModelError(f"{path}: these weights are for --system {made_for}, not {system}")
+
+
+def read_calibration(path: Path, system: str) -> Calibration:
+    try:
+        return {
+            language: {name: Measured(**values) for name, values in rules.items()}
+            for language, rules in read_model(path, system)["languages"].items()
+        }
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{path}: not a file that `resolve train` wrote for {system}") from error
+
+
+def as_json(calibration: Calibration, system: str) -> dict[str, Any]:
+    languages = {
+        language: {name: asdict(measured) for name, measured in rules.items()}
+        for language, rules in calibration.items()
+    }
+    return {"format": FORMAT, "system": system, "languages": languages}
+
+
+def calibrated(
+    rules: dict[str, list[Rule]], system: str, weights: Path | None = None
+) -> dict[str, list[Rule]]:
+    """The rules in order. The bundled measurements hold only for the bundled rules of `rules`."""
+    own = read_calibration(weights, system) if weights else {}
+    ordered = {}
+    for language, chosen in rules.items():
+        path = BUNDLED_RULES / language / "precision.json"
+        shipped = read_calibration(path, system) if system == "rules" and path.exists() else {}
+        known = {
+            rule.name: shipped[language][rule.name]
+            for rule in chosen
+            if rule.is_bundled and rule.name in shipped.get(language, {})
+        } | own.get(language, {})
+        ordered[language] = by_priority(
+            replace(
+                rule, priority=known[rule.name].priority, confidence=known[rule.name].confidence
+            )
+            if rule.name in known
+            else rule
+            for rule in chosen
+        )
+    return ordered
+
+
+def list_rules(
+    system: str = "rules",
+    *,
+    language: str | None = None,
+    rules: Paths = (),
+    only: Collection[str] = (),
+) -> list[Rule]:
+    """The rules of the system `rules` or `paper`, by language and then in order of priority."""
+    if system not in RULE_SYSTEMS:
+        raise RuleError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
+    chosen = calibrated(choose(system, map(Path, as_list(rules)), as_list(only)), system)
+    found = [
+        replace(rule, language=code)
+        for code, ordered in chosen.items()
+        for rule in ordered
+        if language in (None, code)
+    ]
+    if only and not found:
+        raise RuleError(f"There is no such rule for '{language}'.")
+    return found

@@ -1,0 +1,239 @@
+"""The embedded store: one Ladybug file."""
+
+import logging
+import os
+import shutil
+import tempfile
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import ClassVar
+
+import ladybug
+from filelock import FileLock, Timeout
+
+from kg.store import schema
+from kg.store.base import FRESH, Row, Store, T, Table, Transaction
+from kg.store.ladybug.transaction import (
+    DAMAGED,
+    FULL,
+    BulkTransaction,
+    LadybugTransaction,
+    OutOfPool,
+    TrialTransaction,
+)
+from kg.support.errors import QueryError, StoreError
+
+log = logging.getLogger("bridgegraph")
+
+# The engine's default, a mapping of 8 TB, fails wherever address space is limited.
+MAX_SIZES = (1 << 40, 1 << 34, 1 << 30)
+POOL_GROWTH = 8  # for the second try of a write that has used up the pool
+MIN_FREE = 8 << 20  # bytes on disk
+# A COPY of edges takes memory for each block of nodes in the store: 60 MB a block for documents.
+BULK_MARKABLES = 3 * 131_072
+LOG_GROWTH = 5  # rows take up to this many times their size in the log
+
+
+class LadybugStore(Store):
+    engine = "ladybug"
+    is_server = False
+    bulk_rows = 2_000_000
+    _shared: ClassVar[dict[Path, "LadybugStore"]] = {}
+    _sharing: ClassVar = threading.RLock()
+
+    @classmethod
+    def at(cls, location: str) -> "LadybugStore":
+        """The users within one process share a store, or they would wait for each other."""
+        path = Path(location).expanduser().resolve()
+        with cls._sharing:
+            if path in cls._shared:
+                cls._shared[path]._users += 1
+            else:
+                cls._shared[path] = cls(path)
+            return cls._shared[path]
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.location = str(path)
+        self._users = 1
+        self._turn = threading.RLock()  # the engine refuses a second writer, rather than wait
+        self._database: ladybug.Database | None = None
+        if self.path.is_dir():
+            raise StoreError(f"{self.path}: a store is a file, and this is a folder")
+        # The engine refuses a second writer but lets in a reader, which then fails.
+        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+        try:
+            self._acquire()
+            self._set_up()
+        except BaseException:
+            self.close()
+            raise
+
+    def _acquire(self) -> None:
+        seconds = _setting("KG_WAIT", 60)
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(timeout=min(seconds, 2))
+            except Timeout:
+                if seconds > 2:
+                    log.warning("Waiting for another command that is using %s", self.path)
+                self._lock.acquire(timeout=max(seconds - 2, 0))
+        except Timeout as error:
+            raise StoreError(
+                f"{self.path}: another command is using this store. Try again when it has "
+                "finished, or use Neo4j to work in parallel."
+            ) from error
+        except OSError as error:
+            raise StoreError(f"{self.path}: cannot open the store ({error.strerror})") from error
+
+    def _set_up(self) -> None:
+        with self._transaction() as tx:
+            tables = {row["name"] for row in tx.run("CALL show_tables() RETURN name")}
+        if not tables:
+            self.write(_create_tables)
+        elif "Store" not in tables or not self._has_format():
+            raise StoreError(f"{self.path}: this Ladybug database is not a bridgegraph store")
+
+    def _open(self, growth: int = 1) -> ladybug.Database:
+        pool = growth * _setting("KG_MEMORY_MB", 512) << 20
+        for size in MAX_SIZES:
+            try:
+                return ladybug.Database(
+                    self.path,
+                    buffer_pool_size=pool,
+                    max_db_size=size,
+                    # A log that a crash cut short ends in a transaction that never committed.
+                    throw_on_wal_replay_failure=False,
+                )
+            except Exception as error:  # each of the engine's C++ errors has its own class here
+                failure = error
+                if "mmap" not in str(error).lower():
+                    break
+        if "does not match the current database" in str(failure):
+            raise StoreError(f"{self.path}.wal: this log is of another store; move it away")
+        is_outside = str(failure).startswith(("IO exception", "Buffer manager"))
+        cause = "cannot open the store" if is_outside else DAMAGED
+        raise StoreError(f"{self.path}: {cause} ({failure})") from failure
+
+    @contextmanager
+    def _transaction(
+        self, writes: bool = False, keep: bool = False, bulk: bool = False
+    ) -> Iterator[LadybugTransaction]:
+        if self._database is None:
+            if not self._lock.is_locked:
+                raise StoreError(f"{self.path}: the store was closed")
+            self._database = self._open()
+        # A connection that is kept holds on to the memory of every batch it has seen.
+        kind = TrialTransaction if not keep else BulkTransaction if bulk else LadybugTransaction
+        tx = kind(ladybug.Connection(self._database), self.location)
+        is_sound = not writes
+        try:
+            tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
+            yield tx
+            if keep:
+                self._check_room(MIN_FREE + LOG_GROWTH * tx.logged)
+                tx.run("COMMIT")
+                if tx.logged and not bulk:  # or each rollback would have to replay it all
+                    tx.run("CHECKPOINT")
+                is_sound = True
+        except BaseException as error:
+            is_sound = is_sound and isinstance(error, QueryError)
+            if isinstance(error, KeyboardInterrupt):
+                traceback.clear_frames(error.__traceback__)  # they too would keep it open
+            raise
+        finally:
+            with suppress(StoreError):  # a failed statement has rolled back already
+                tx.run("ROLLBACK")
+            # Rolling back a COPY can leave the key index wrong in memory, and a checkpoint would
+            # then never end. So the engine starts again from the file, as it would after a crash.
+            # It needs the same when its pool or its disk has run out.
+            if not is_sound:
+                with suppress(StoreError):
+                    tx.run("CALL force_checkpoint_on_close=false")
+            tx.connection.close()
+            if not is_sound:
+                self._disconnect()
+
+    def _check_room(self, size: int) -> None:
+        """The engine aborts the process if it cannot write its log."""
+        try:
+            if shutil.disk_usage(self.path.parent).free < size:
+                raise StoreError(f"{self.path}: {FULL}")
+            with tempfile.TemporaryFile(dir=self.path.parent) as probe:
+                probe.truncate(size)  # fails under a limit on the size of files
+        except OSError as error:
+            raise StoreError(f"{self.path}: cannot write the store ({error.strerror})") from error
+
+    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
+        with self._turn:
+            with suppress(OutOfPool), self._transaction(True, keep, bulk) as tx:
+                return work(tx)
+            # A book, or very large knowledge. The larger pool would fill up, so it is not kept.
+            self._database = self._open(POOL_GROWTH)
+            try:
+                with self._transaction(True, keep, bulk) as tx:
+                    return work(tx)
+            finally:
+                self._disconnect()
+
+    def suits_bulk(self) -> bool:
+        # Not a count, as removed rows keep their places.
+        (row,) = self.read("MATCH (m:Markable) RETURN max(offset(id(m))) AS last").rows
+        return (row["last"] or 0) < BULK_MARKABLES
+
+    def exclusively(self, name: str) -> AbstractContextManager[object]:
+        return self._turn
+
+    def _read(self, query: str, parameters: Row, seconds: float | None, limit: int | None) -> Table:
+        with self._turn, self._transaction() as tx:
+            if seconds:
+                tx.connection.set_query_timeout(int(seconds * 1000))
+            return tx._run(query, parameters, limit)
+
+    def _contents(self) -> dict[str, set[str]]:
+        with self._turn, self._transaction() as tx:
+            names = [row["name"] for row in tx.run("CALL show_tables() RETURN name")]
+            return {
+                name: {row["name"] for row in tx.run(f"CALL table_info('{name}') RETURN name")}
+                if name in schema.NODES or name in schema.EDGES
+                else set()
+                for name in names
+            }
+
+    def _disconnect(self) -> None:
+        database, self._database = self._database, None
+        if database is not None:
+            database.close()
+
+    def close(self) -> None:
+        with self._sharing:
+            self._users -= 1
+            if self._users == 0:
+                self._shared.pop(self.path, None)
+                try:
+                    self._disconnect()
+                finally:
+                    self._lock.release()
+
+
+def _setting(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal():
+        raise StoreError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
+
+
+def _create_tables(tx: Transaction) -> None:
+    def declared(properties: dict[str, str]) -> list[str]:
+        return [f"{name} {kind}" for name, kind in properties.items()]
+
+    for label, properties in schema.NODES.items():
+        tx.run(f"CREATE NODE TABLE {label}({', '.join(declared(properties))}, PRIMARY KEY(id))")
+    for name, edge in schema.EDGES.items():
+        parts = [f"FROM {edge.source} TO {edge.target}", *declared(edge.properties)]
+        tx.run(f"CREATE REL TABLE {name}({', '.join(parts)})")
+    tx.run("CREATE (:Store {id: $id, format: $format, last_batch: $last_batch})", FRESH)

@@ -1,0 +1,128 @@
+"""From documents to markables. This is the part of resolving that worker processes do."""
+
+import gzip
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kg.languages import language, pipelines
+from kg.languages.detection import detect
+from kg.support.errors import BridgegraphError, InputError, ModelError
+from kg.support.files import replacing
+from kg.support.paths import cache_dir
+from resolver.analysis import layout, parsing
+from resolver.analysis.document import (
+    LONG_SENTENCE,
+    MAX_CHARACTERS,
+    MAX_SENTENCE_WORDS,
+    Analysis,
+    Document,
+    Entity,
+    Token,
+)
+from resolver.analysis.markables import extract
+
+GIVEN = "given"  # in place of a pipeline's name, where the input left nothing to parse
+
+
+@dataclass(frozen=True)
+class Analyser:
+    language: str | None = None
+    model: str | None = None
+    cache: bool = False  # keep parses on disk, for repeated evaluation
+
+    def __call__(self, documents: Sequence[Document]) -> list[Analysis | BridgegraphError]:
+        """One result a document: its analysis, or why there is none."""
+        results: dict[int, Analysis | BridgegraphError] = {}
+        waiting: dict[str, dict[int, Document]] = {}
+        for at, document in enumerate(documents):
+            try:
+                document = self._admitted(document)
+            except BridgegraphError as error:
+                results[at] = error
+                continue
+            if ready := self._ready(document):
+                results[at] = _analysis(*ready)
+            else:
+                waiting.setdefault(str(document.language), {})[at] = document
+        for code, group in waiting.items():
+            try:
+                results |= zip(group, self._parse(code, list(group.values())), strict=True)
+            except ModelError as error:
+                results |= {at: ModelError(f"{name(d)}: {error}") for at, d in group.items()}
+        return [results[at] for at in range(len(documents))]
+
+    def _admitted(self, document: Document) -> Document:
+        if len(document.text) > MAX_CHARACTERS:
+            raise InputError(
+                f"{name(document)}: {len(document.text):,} characters is over the limit of "
+                f"{MAX_CHARACTERS:,} for one document; split it"
+            )
+        edges = (*document.sentences, len(document.tokens or ()))
+        if any(b - a > MAX_SENTENCE_WORDS for a, b in zip(edges, edges[1:], strict=False)):
+            raise InputError(f"{name(document)}: {LONG_SENTENCE}")
+        code = self.language or document.language or detect(document.text, name(document))
+        return replace(document, language=language(code).code)
+
+    def _ready(self, document: Document) -> tuple[Document, str] | None:
+        if parsing.is_complete(document):
+            return document, GIVEN
+        return _cached(self._cache_file(document), document) if self.cache else None
+
+    def _parse(self, code: str, documents: list[Document]) -> list[Analysis]:
+        nlp = pipelines.load(self.model or pipelines.DEFAULT_PIPELINES[code])
+        if nlp.lang != code:
+            if self.language or nlp.lang not in pipelines.DEFAULT_PIPELINES:
+                raise ModelError(f"{self.model} is a pipeline for '{nlp.lang}', not for '{code}'")
+            nlp = pipelines.load(pipelines.DEFAULT_PIPELINES[code])
+        if not any("token.dep" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
+            raise ModelError(f"{self.model}: this pipeline has no dependency parser")
+        label, parsed = pipelines.label(nlp), parsing.parse(documents, nlp)
+        if self.cache:
+            for before, after in zip(documents, parsed, strict=True):
+                _remember(self._cache_file(before), after, label)
+        return [_analysis(document, label) for document in parsed]
+
+    def _cache_file(self, document: Document) -> Path:
+        code = [Path(str(module.__file__)).read_bytes() for module in (layout, parsing)]
+        given = (document.text, document.tokens, document.sentences, document.entities)
+        model = self.model or pipelines.DEFAULT_PIPELINES[str(document.language)]
+        # A user's own pipeline may be trained again in the same place.
+        changed = (
+            Path(model, "meta.json").stat().st_mtime if Path(model, "meta.json").exists() else 0
+        )
+        key = repr((given, document.language, model, changed, pipelines.VERSION, code))
+        return cache_dir("parses") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json.gz"
+
+
+def name(document: Document) -> str:
+    """How messages refer to a document."""
+    if not document.source or Path(document.source).stem == document.id:
+        return document.source or document.id
+    return f"{document.source} ({document.id})"
+
+
+def _analysis(document: Document, model: str) -> Analysis:
+    return Analysis(document, extract(document), model)
+
+
+def _remember(path: Path, parsed: Document, model: str) -> None:
+    content = json.dumps([parsed.tokens, parsed.sentences, parsed.scheme, parsed.entities, model])
+    with replacing(path) as scratch:
+        scratch.write_bytes(gzip.compress(content.encode(), compresslevel=1))
+
+
+def _cached(path: Path, document: Document) -> tuple[Document, str] | None:
+    with suppress(OSError, ValueError, EOFError):
+        tokens, sentences, scheme, entities, model = json.loads(gzip.decompress(path.read_bytes()))
+        return replace(
+            document,
+            tokens=tuple(Token(*token) for token in tokens),
+            sentences=tuple(sentences),
+            scheme=scheme,
+            entities=tuple(Entity(*entity) for entity in entities),
+        ), model
+    return None

@@ -1,0 +1,93 @@
+"""Let spaCy fill in what a document lacks: tokens, sentences, tree and named entities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kg.languages import language
+from kg.support.workers import stop_if_unwanted
+from resolver.analysis.document import Document, Entity, Token
+from resolver.analysis.layout import paragraphs, plain
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+WORDS_AT_ONCE = 1_000
+Piece = tuple["Doc", list[tuple[int, int]]]  # to be parsed, and its tokens' offsets in the text
+
+
+def is_complete(document: Document) -> bool:
+    typed = document.entities is not None or bool(document.types)
+    return document.scheme is not None and typed
+
+
+def parse(documents: Sequence[Document], nlp: "Language") -> list[Document]:
+    """Parse documents of one language together, which is faster than one by one."""
+    pieces = [list(_pieces(document, nlp)) for document in documents]
+    parsed: list[Doc] = []
+    for group in _groups([doc for own in pieces for doc, _ in own]):
+        stop_if_unwanted()
+        parsed += nlp.pipe(group, batch_size=len(group))
+    done = iter(parsed)
+    return [
+        completed(document, [(next(done), offsets) for _, offsets in own])
+        for document, own in zip(documents, pieces, strict=True)
+    ]
+
+
+def _groups(docs: list["Doc"]) -> Iterator[list["Doc"]]:
+    """Batches of a size that stays in the processor's cache."""
+    group: list[Doc] = []
+    size = 0
+    for doc in docs:
+        group.append(doc)
+        size += len(doc)
+        if size >= 4 * WORDS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _pieces(document: Document, nlp: "Language") -> Iterator[Piece]:
+    from spacy.tokens import Doc
+
+    if document.tokens is None:
+        for paragraph in paragraphs(document.text):
+            doc = nlp.make_doc(paragraph.text)
+            yield doc, [(paragraph.starts[t.idx], paragraph.ends[t.idx + len(t) - 1]) for t in doc]
+        return
+    starts, first = set(document.sentences), 0
+    for stop in (*document.sentences[1:], len(document.tokens)):
+        if stop > first and (stop - first >= WORDS_AT_ONCE or stop == len(document.tokens)):
+            tokens = document.tokens[first:stop]
+            doc = Doc(
+                nlp.vocab,
+                words=[plain(token.form) for token in tokens],
+                sent_starts=[at in starts for at in range(first, stop)],
+            )
+            yield doc, [(token.start, token.end) for token in tokens]
+            first = stop
+
+
+def completed(document: Document, pieces: list[Piece]) -> Document:
+    """The document with spaCy's analysis wherever it has none of its own."""
+    tokens: list[Token] = []
+    sentences: list[int] = []
+    entities: list[Entity] = []
+    for doc, offsets in pieces:
+        base = len(tokens)
+        sentences += [base + sentence.start for sentence in doc.sents]
+        entities += [Entity(base + e.start, base + e.end, e.label_) for e in doc.ents]
+        tokens += [
+            Token(*span, t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), base + t.head.i, t.dep_)
+            for t, span in zip(doc, offsets, strict=True)
+        ]
+    return replace(
+        document,
+        tokens=document.tokens if document.scheme else tuple(tokens),
+        sentences=document.sentences or tuple(sentences),
+        scheme=document.scheme or language(document.language).scheme,
+        entities=tuple(entities) if document.entities is None else document.entities,
+    )

@@ -1,0 +1,144 @@
+"""Find the noun phrases of a tree, whole and nested, or the heads of phrases that were given."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg.languages.base import Language
+from resolver.analysis import syntax as s
+from resolver.analysis.document import Entity, Extent
+from resolver.analysis.syntax import Word
+
+_INSIDE = {s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.NOUN, s.NAME, s.POSSESSOR, s.PP, s.CLAUSE}
+_ARGUMENTS = {s.SUBJECT, s.OBJECT, s.PREDICATE, s.PP, s.CONJUNCT}
+_PAIRS = {"(": ")", "[": "]", '"': '"'}
+# Entities that are mentions even where they only modify a noun: Marina residents.
+NAMED = {"PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT", "WORK_OF_ART", "LAW"}
+
+
+class Phrase(NamedTuple):
+    first: int
+    stop: int
+    head: Word
+    coordinated: bool = False
+
+
+def find_phrases(
+    words: list[Word], entities: list[Entity | None], language: Language
+) -> list[Phrase]:
+    """`entities` holds, for each word, the named entity that it is part of."""
+    edges = _subtree_edges(words)
+    found: dict[Extent, Phrase] = {}
+    for word in words:
+        if _heads_a_phrase(word, words, entities, language):
+            for phrase in _phrases(word, words, edges, entities, language):
+                found.setdefault((phrase.first, phrase.stop), phrase)
+    return list(found.values())
+
+
+def _heads_a_phrase(
+    word: Word, words: list[Word], entities: list[Entity | None], language: Language
+) -> bool:
+    if word.tag in language.relative_tags or not any(c.isalnum() or c == "%" for c in word.form):
+        return word.form in "$€£" and word.relation in _ARGUMENTS
+    entity = entities[word.index]
+    within_name = entity and word.head != word.index and entity is entities[word.head]
+    if word.relation in (s.NOUN, s.NAME):
+        # In "Chairman Baker" or "der Iran" the name and the phrase are one mention.
+        modifies_noun = words[word.head].pos == "NOUN" and word.index < word.head
+        if not entity or not modifies_noun:
+            return False
+        is_day = entity.label == "DATE" and word.pos == "PROPN"  # Sunday night
+        return is_day or (entity.label in NAMED and not within_name)
+    if word.form in language.adverbial_nouns and words[word.head].pos == "VERB":
+        return True
+    if word.relation in (s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.CASE, s.ADVERB, s.CONJUNCTION):
+        return False
+    if word.pos in s.NOMINAL or word.relation == s.POSSESSOR:
+        return True
+    # Ellipsis: "some left", "the second was red".
+    standing_alone = word.form in language.indefinite_pronouns or word.having(s.DETERMINER)
+    return bool(standing_alone) and word.relation in _ARGUMENTS and word.pos != "AUX"
+
+
+def _subtree_edges(words: list[Word]) -> list[list[int]]:
+    edges = [[word.index, word.index + 1] for word in words]
+    order = [word for word in words if word.head == word.index]
+    for word in order:
+        order += word.children
+    for word in reversed(order):
+        own, above = edges[word.index], edges[word.head]
+        above[0], above[1] = min(own[0], above[0]), max(own[1], above[1])
+    return edges
+
+
+def _phrases(
+    head: Word,
+    words: list[Word],
+    edges: list[list[int]],
+    entities: list[Entity | None],
+    language: Language,
+) -> Iterator[Phrase]:
+    """The word's phrase and, if it is the first of several conjuncts, the coordination."""
+    first, stop = head.index, head.index + 1
+    conjuncts = [c for c in head.having(s.CONJUNCT) if c.pos in s.NOMINAL and c.index > head.index]
+    limit = min(
+        (c.index for c in head.having(s.CONJUNCT) if c.index > head.index), default=len(words)
+    )
+    inside = [
+        child
+        for child in head.children
+        if child.relation in _INSIDE
+        or (child.relation == s.ADVERB and head.pos in ("NUM", "ADJ") and child.index < head.index)
+        or (child.relation == s.CASE and (language.prepositions_in_markables or child.tag == "POS"))
+    ]
+    for child in reversed(inside):
+        if child.index < head.index:
+            first = min(first, edges[child.index][0])
+    for child in inside:
+        left, right = edges[child.index]
+        # A modifier that stands apart, beyond the verb, is left out: spans are continuous.
+        adjacent = all(w.pos == "PUNCT" or w.head == head.index for w in words[stop:left])
+        if head.index < child.index < limit and adjacent:
+            stop = max(stop, right)
+    entity = entities[head.index]
+    if entity and entity.label in NAMED and head.relation in (s.NOUN, s.NAME):
+        first = min(first, entity.first)
+    yield Phrase(*_trimmed(words, first, stop, head.index), head)
+    if conjuncts and (head.relation != s.CONJUNCT or words[head.head].pos not in s.NOMINAL):
+        stop = max(stop, *(edges[c.index][1] for c in conjuncts))
+        yield Phrase(*_trimmed(words, first, stop, head.index), head, coordinated=True)
+
+
+def _trimmed(words: list[Word], first: int, stop: int, head: int) -> Extent:
+    """Without punctuation at the edges, but with the partner of a bracket or quote inside."""
+    while first < head and words[first].pos in ("PUNCT", "SPACE"):
+        first += 1
+    while stop - 1 > head and words[stop - 1].pos in ("PUNCT", "SPACE"):
+        stop -= 1
+    forms = [word.form for word in words[first:stop]]
+    for opening, closing in _PAIRS.items():
+        balance = forms.count(opening) - (forms.count(closing) if opening != closing else 0)
+        if balance % 2 and stop < len(words) and words[stop].form == closing:
+            stop += 1
+    return first, stop
+
+
+def given_phrase(words: list[Word], extent: Extent) -> Phrase:
+    """A markable of the input, headed by the best of its words whose head lies outside it."""
+    first, stop = extent
+    inside = words[first:stop]
+    tops = [w for w in inside if not first <= w.head < stop or w.head == w.index] or inside
+
+    def rank(word: Word) -> tuple[bool, bool, bool, int]:
+        modifies = word.relation in (s.NOUN, s.NAME, s.NUMBER, s.POSSESSOR) and word.head >= stop
+        is_word = word.pos not in ("PUNCT", "ADP", "DET")
+        return word.pos in s.NOMINAL, is_word, not modifies, word.index if modifies else -word.index
+
+    head = max(tops, key=rank)
+    if head.pos not in s.NOMINAL and head.pos not in (
+        "VERB",
+        "AUX",
+    ):  # a wrong parse, or a particle
+        head = next((w for w in inside if w.pos in ("NOUN", "PROPN")), head)
+    coordinated = any(c.index < stop and c.pos in s.NOMINAL for c in head.having(s.CONJUNCT))
+    return Phrase(first, stop, head, coordinated)

@@ -1,0 +1,200 @@
+"""The `resolve` command."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kg.cli import common
+from kg.cli.common import (
+    SETTINGS,
+    db_option,
+    examples,
+    format_option,
+    report,
+    rules_option,
+    scheduler_option,
+)
+from kg.support.errors import BridgegraphError, InputError
+from resolver.cli.evaluation import evaluate, train
+from resolver.cli.options import (
+    input_options,
+    jobs_option,
+    model_option,
+    reparse_option,
+    resolver_options,
+    system_option,
+    weights_options,
+)
+from resolver.formats import OUTPUT_FORMATS
+
+EXAMPLES = examples(
+    "resolve story.txt",
+    "echo 'We rented a house. The roof leaked.' | resolve - --no-store",
+    "resolve corpus/ --format jsonl -o links.jsonl --jobs 4",
+    "resolve corpus/ --format webanno -o to-annotate/",
+    "resolve story.txt --rules my-rules/ --skip role --db bolt://localhost:7687",
+)
+
+
+class _RunByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """`resolve --help` is where people look for the options of `resolve PATH`."""
+        self.commands["run"].format_options(ctx, formatter)
+        self.format_commands(ctx, formatter)
+
+
+@click.group(
+    "resolve",
+    cls=_RunByDefault,
+    context_settings=SETTINGS,
+    epilog=EXAMPLES,
+    subcommand_metavar="PATH... | COMMAND [ARGS]...",
+)
+@click.version_option(package_name="bridgegraph")
+def resolve() -> None:
+    """Find bridging links in English and German text.
+
+    `resolve PATH...` is short for `resolve run PATH...`.
+    """
+
+
+@resolve.command(epilog=EXAMPLES)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@format_option(*OUTPUT_FORMATS)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE|DIR/",
+    help="Write here instead of to standard output. A folder gets a file for each document.",
+)
+@system_option
+@resolver_options
+@weights_options
+@jobs_option
+@input_options
+@reparse_option
+@click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
+@click.option("--replace", is_flag=True, help="Replace documents of the same id from other files.")
+@click.option("--resume", is_flag=True, help="Do not resolve again what is stored and unchanged.")
+@scheduler_option
+def run(
+    paths: tuple[str, ...],
+    output_format: str,
+    output: str | None,
+    input_format: str | None,
+    ontonotes: Path | None,
+    reparse: bool,
+    no_store: bool,
+    **settings: Any,
+) -> int:
+    """Resolve files, folders, or standard input (-).
+
+    A file that cannot be read is reported, the others are still resolved, and the exit status is 1.
+    """
+    if settings["resume"] and (no_store or output_format in ("conllu", "webanno")):
+        raise click.UsageError("--resume needs the store, and the format table, jsonl or html.")
+    from resolver.api import Resolver, make_reader
+    from resolver.formats.reading import find_inputs
+    from resolver.formats.writing import write
+
+    failures = []
+
+    def on_error(error: BridgegraphError) -> None:
+        failures.append(error)
+        report(error)
+
+    def or_nothing(results: Iterator[Any]) -> Iterator[Any]:
+        """Where all failed, an earlier output file is left alone."""
+        first = next(results, None)
+        if first is None and failures:
+            sys.exit(1)
+        yield from filter(None, [first])
+        yield from results
+
+    inputs = find_inputs(paths, on_error)
+    target = Path(output) if output and output != "-" else None
+    if target and any(item.path and item.path.resolve() == target.resolve() for item in inputs):
+        raise InputError(f"{target}: this is an input too; write the output elsewhere")
+    several = output_format == "webanno" and len(inputs) > 1 and not (target and target.suffix)
+    per_document = bool(
+        target and (target.is_dir() or str(output).endswith(("/", os.sep)) or several)
+    )
+    with Resolver(store=not no_store, **settings) as resolver:
+        results = resolver._outcomes(
+            inputs, make_reader(input_format, reparse, ontonotes), on_error
+        )
+        write(or_nothing(results), output_format, target, per_document)
+    return 1 if failures else 0
+
+
+@resolve.command(
+    epilog=examples(
+        "resolve explain house",
+        "resolve explain story.txt 'the roof'",
+        "resolve explain story.txt --at 120 --format json",
+    )
+)
+@click.argument("document", metavar="ID|FILE")
+@click.argument("phrase", required=False)
+@click.option(
+    "--at", type=click.IntRange(0), metavar="OFFSET", help="The phrase at this character."
+)
+@format_option("text", "json")
+@system_option
+@resolver_options
+@weights_options
+def explain(
+    document: str, phrase: str | None, at: int | None, output_format: str, **settings: Any
+) -> None:
+    """Say why links were made, in a stored document or in a file.
+
+    With a PHRASE, or its head, explain only that; if it has no link, say what stopped each rule.
+    """
+    from resolver.api import Resolver
+    from resolver.systems.explaining import as_lines
+
+    with Resolver(**settings) as resolver:
+        found = resolver.explain(document, phrase, at=at)
+    if output_format == "json":
+        click.echo(json.dumps(found, indent=2, ensure_ascii=False))
+    else:
+        none = f"{document} has no links. Name a phrase to see what stopped it."
+        click.echo("\n\n".join("\n".join(as_lines(explanation)) for explanation in found) or none)
+
+
+@resolve.command(
+    epilog=examples("resolve serve", "BRIDGEGRAPH_TOKEN=... resolve serve --host 0.0.0.0")
+)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token."
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+@click.option(
+    "--token", envvar="BRIDGEGRAPH_TOKEN", show_envvar=True, help="What clients must send."
+)
+@rules_option
+@model_option
+@db_option
+def serve(**settings: Any) -> None:
+    """Open the explorer: a local page and a JSON API on the graph."""
+    from resolver.web import app
+
+    app.serve(**settings)
+
+
+resolve.add_command(evaluate)
+resolve.add_command(train)
+
+
+def main() -> None:
+    common.main(resolve)

@@ -1,0 +1,129 @@
+"""The commands `resolve evaluate` and `resolve train`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kg.cli.common import PATH, examples, format_option, names, output_option
+from resolver.cli.options import (
+    input_options,
+    jobs_option,
+    resolver_options,
+    setting_option,
+    system_option,
+    weights_options,
+)
+from resolver.systems import SYSTEMS
+
+gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=True)
+
+
+@click.command(
+    epilog=examples(
+        "resolve evaluate gumbridge/dev --rules my-rules/ --against rules --errors",
+        "resolve evaluate dirndl/dev.conll --setting markables --format json",
+        "resolve evaluate gumbridge/dev --predictions links.jsonl",
+        "resolve evaluate gumbridge/dev --system vieira-poesio,paper,svm-rules",
+    )
+)
+@gold_argument
+@click.option(
+    "--system",
+    "systems",
+    multiple=True,
+    callback=names,
+    metavar="NAME[,NAME]...",
+    help=f"One or more of {', '.join(SYSTEMS)}. [default: rules]",
+)
+@setting_option
+@click.option("--predictions", type=PATH, metavar="FILE", help="Score these JSON Lines instead.")
+@click.option(
+    "--against",
+    metavar="SYSTEM|FILE",
+    help="Test the difference to another system, as it is bundled, or to its predictions.",
+)
+@click.option("--errors", is_flag=True, help="List wrong and missed links, with their causes.")
+@format_option("table", "json")
+@output_option
+@resolver_options
+@weights_options
+@jobs_option
+@input_options
+def evaluate(
+    gold: tuple[str, ...],
+    systems: list[str],
+    output_format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Score a system against annotated files.
+
+    Parses are cached, so a second run is quick. Nothing is stored in the graph.
+    """
+    from kg.support.files import writing
+    from resolver.evaluation import api, report
+
+    if options["predictions"] and systems:
+        raise click.UsageError("Give either --system or --predictions.")
+    if unknown := [name for name in systems if name not in SYSTEMS]:
+        raise click.UsageError(f"No system is named {unknown[0]!r}.")
+    results = [api.evaluate(gold, system=name, **options) for name in systems or ["rules"]]
+    with writing(output) as stream:
+        if output_format == "json":
+            content = results if len(results) > 1 else results[0]
+            stream.write(json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+        elif len(results) > 1 and not options["errors"]:
+            report.print_comparison(results, stream)
+        else:
+            for result in results:
+                report.print_result(result, stream)
+
+
+@click.command(
+    epilog=examples(
+        "resolve train corpus/ --rules my-rules/ -o precision.json",
+        "resolve train corpus/ --system svm-rules-atoms --folds 10 -o svm.json",
+        "resolve train corpus/ --system hybrid -o judge.safetensors",
+    )
+)
+@gold_argument
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE", help="The weights to write."
+)
+@system_option
+@setting_option
+@click.option(
+    "--folds",
+    type=click.IntRange(2),
+    help="Parts for cross-validation by document. [default: 10 for the SVMs, 5 for hybrid]",
+)
+@click.option(
+    "--dev",
+    multiple=True,
+    metavar="GOLD",
+    help="For hybrid: set confidence and threshold on this corpus, not by cross-validation.",
+)
+@format_option("table", "json")
+@resolver_options
+@jobs_option
+@input_options
+def train(gold: tuple[str, ...], output: Path, output_format: str, **options: Any) -> None:
+    """Measure the rules' precision, or fit a learned system, on annotated files.
+
+    Use the result with --weights.
+    """
+    from kg.support.files import writing
+    from resolver.evaluation import report
+    from resolver.training import api as training
+
+    result = training.train(gold, output, **options)
+    with writing(None) as stream:
+        if output_format == "json":
+            stream.write(json.dumps(result, indent=2, ensure_ascii=False) + "\n")
+        else:
+            (report.print_precision if "languages" in result else report.print_result)(
+                result, stream
+            )
+    click.echo(f"Use them with: --system {options['system']} --weights {output}", err=True)

@@ -1,0 +1,60 @@
+"""Options that several of the `resolve` commands take."""
+
+import click
+
+from kg.cli.common import LANGUAGE, PATH, assignments, db_option, names, options, rules_option
+from resolver.evaluation import SETTINGS
+from resolver.formats import INPUT_FORMATS
+from resolver.systems import SYSTEMS
+
+system_option = click.option(
+    "--system", type=click.Choice(SYSTEMS), default="rules", show_default=True
+)
+model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
+# Each of these is an argument of `Resolver`, by the same name.
+resolver_options = options(
+    click.option("--lang", "language", type=LANGUAGE, help="[default: detected for each document]"),
+    rules_option,
+    click.option("--only", multiple=True, callback=names, metavar="RULE", help="Run only these."),
+    click.option("--skip", multiple=True, callback=names, metavar="RULE", help="Leave these out."),
+    click.option(
+        "--param",
+        "parameters",
+        multiple=True,
+        callback=assignments,
+        metavar="[RULE.]NAME=VALUE",
+        help="Set a parameter of the rules, such as window=3.",
+    ),
+    click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
+    model_option,
+    db_option,
+)
+weights_options = options(
+    click.option("--weights", type=PATH, metavar="FILE", help="A file that `resolve train` wrote."),
+    click.option(
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        metavar="P",
+        help="Keep only links with this confidence or more.",
+    ),
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."
+)
+
+input_options = options(
+    click.option(
+        "--input-format", type=click.Choice(INPUT_FORMATS), help="[default: told by the content]"
+    ),
+    click.option("--ontonotes", type=PATH, metavar="DIR", help="OntoNotes, for ISNotes' words."),
+)
+reparse_option = click.option(
+    "--reparse", is_flag=True, help="Ignore the input's tokens, trees, entities and markables."
+)
+setting_option = click.option(
+    "--setting",
+    type=click.Choice(SETTINGS),
+    default="raw",
+    show_default=True,
+    help="What the system is given: raw text, the gold markables, or the gold anaphors too.",
+)

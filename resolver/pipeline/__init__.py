@@ -1,0 +1,1 @@
+"""The way of documents through analysis, the store and a system."""

@@ -1,0 +1,1 @@
+"""Measure the rules, and fit the systems that learn."""

@@ -1,0 +1,113 @@
+"""Fit one network. This is the only module that needs PyTorch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from resolver.systems.hybrid import network
+
+NEW, ELSEWHERE = 0, 1  # the first two classes; then come bridging and coreference, by candidate
+
+
+@dataclass
+class Example:
+    """One document, ready for training. The large arrays are in half precision."""
+
+    vectors: np.ndarray  # standardised
+    unary: np.ndarray
+    candidates: np.ndarray
+    pairs: np.ndarray
+    classes: np.ndarray  # markables x (2 + 2 * candidates): which are right
+    relations: np.ndarray  # each anaphor's relation, or -1
+
+
+@dataclass(frozen=True)
+class Settings:
+    epochs: int = 10
+    rate: float = 3.5e-3
+    decay: float = 0.3
+    input_dropout: float = 0.5
+    hidden_dropout: float = 0.4
+    sample: float = 0.4  # the share of markables that are no anaphors which one epoch sees
+    anaphor_weight: float = 1.5
+
+
+def fit(examples: Sequence[Example], seed: int, settings: Settings) -> dict[str, np.ndarray]:
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
+    first = examples[0]
+    shapes = network.shapes(first.vectors.shape[1], first.unary.shape[1], first.pairs.shape[2])
+    weights = {
+        name: (torch.randn(shape) * (len(shape) - 1) * 0.5 / shape[0] ** 0.5).requires_grad_()
+        for name, shape in shapes.items()
+    }
+    groups = [
+        # Thousands of dense inputs move a unit much faster than a few dozen sparse ones.
+        {
+            "params": [weights["vector"]],
+            "lr": settings.rate / 4,
+            "weight_decay": settings.decay * 4,
+        },
+        {"params": [w for name, w in weights.items() if name != "vector"], "lr": settings.rate},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
+    steps = settings.epochs * len(examples)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (0.05 * steps), 1 - step / steps)
+    )
+    for _ in range(settings.epochs):
+        for index in random.permutation(len(examples)):
+            optimiser.zero_grad()
+            _loss(weights, examples[index], random, settings).backward()
+            optimiser.step()
+            schedule.step()
+    # Rounded as the model file will have them.
+    return {
+        name: w.detach().numpy().astype(np.float16).astype(np.float32)
+        for name, w in weights.items()
+    }
+
+
+def _loss(
+    weights: network.Weights, example: Example, random: np.random.Generator, settings: Settings
+) -> torch.Tensor:
+    def tensor(array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).float()
+
+    width = example.candidates.shape[1]
+    is_anaphor = np.asarray(example.classes[:, ELSEWHERE : 2 + width].any(axis=1))
+    rows = np.flatnonzero(is_anaphor | (random.random(len(is_anaphor)) < settings.sample))
+    # Drawing a mask for every number would cost more than the product that follows it.
+    masks = tensor(random.random((16, example.vectors.shape[1])) > settings.input_dropout)
+    masks = masks[random.integers(0, 16, len(is_anaphor))] / (1 - settings.input_dropout)
+    anaphors, antecedents = network.project(
+        weights,
+        tensor(example.vectors) * masks,
+        tensor(example.unary),
+        lambda hidden: functional.dropout(hidden, settings.hidden_dropout),
+    )
+    candidates = torch.from_numpy(example.candidates[rows])
+    gathered = functional.embedding(candidates.clamp(min=0), antecedents)
+    scores = network.score(weights, anaphors[rows], gathered, tensor(example.pairs[rows]))
+    padding = (candidates < 0) * -1e4
+    logits = torch.cat(
+        [
+            0 * scores.elsewhere,
+            scores.elsewhere,
+            scores.bridging + padding,
+            scores.coreference + padding,
+        ],
+        dim=1,
+    )
+    right = torch.from_numpy(example.classes[rows])
+    # Any mention of the right entity will do, so the likelihood sums over them.
+    losses = logits.logsumexp(1) - logits.masked_fill(~right, -1e4).logsumexp(1)
+    loss = (losses * tensor(np.where(is_anaphor[rows], settings.anaphor_weight, 1))).sum()
+    relations = torch.from_numpy(example.relations[rows])[:, None].expand(-1, width)
+    known = right[:, 2 : 2 + width] & (relations >= 0)
+    each = functional.cross_entropy(scores.relations[known], relations[known], reduction="none")
+    mentions = known.sum(1, keepdim=True).expand(-1, width)[known]
+    return (loss + 0.5 * (each / mentions).sum()) / 100

@@ -1,0 +1,108 @@
+"""RDF, networkx and the spaCy component."""
+
+import networkx
+import pyshacl
+import pytest
+import rdflib
+import spacy
+from rdflib.compare import isomorphic
+from spacy.tokens import DocBin
+from support import HAUS, HOUSE, ROOT
+
+from bridgegraph import Graph, InputError, Resolver
+from kg.export.rdf import BG, FRAC, NIF, OLIA
+from kg.languages import pipelines
+
+ODD_ID = 'a b/ü <x>#"?'
+TEXT = f'😀 "Well" \\ <b>\r\n\r\n{HOUSE}\x0c'
+
+
+@pytest.fixture
+def graph(db):
+    with Resolver(db) as resolver:
+        list(resolver.resolve_texts([{"id": ODD_ID, "text": TEXT}, {"id": "..", "text": HAUS}]))
+        yield resolver.graph
+
+
+def exported(graph, tmp_path, form="turtle", **options):
+    graph.export(tmp_path / "out", form, **options)
+    parser = {"turtle": "turtle", "ntriples": "nt", "jsonld": "json-ld"}[form]
+    return rdflib.Graph().parse(tmp_path / "out", format=parser)
+
+
+def conforms(rdf):
+    return pyshacl.validate(rdf, shacl_graph=str(ROOT / "kg/export/shapes.ttl"))[0]
+
+
+def test_the_three_syntaxes_say_the_same_and_fit_the_shapes(graph, tmp_path):
+    found = [
+        exported(graph, tmp_path, form, knowledge=True) for form in ("turtle", "ntriples", "jsonld")
+    ]
+    rdf = found[0]
+    assert isomorphic(rdf, found[1])
+    assert isomorphic(rdf, found[2])
+    assert conforms(rdf)
+    assert len(set(rdf.subjects(rdflib.RDF.type, OLIA.BridgingRelation))) == 2
+    assert len(set(rdf.subjects(rdflib.RDF.type, FRAC.Collocation))) == 15
+    assert rdflib.Literal(TEXT, lang="en") in rdf.objects(None, NIF.isString)
+    phrase = rdf.value(None, NIF.anchorOf, rdflib.Literal("Der Keller", lang="de"))
+    rdf.set((phrase, NIF.anchorOf, rdflib.Literal("Keller", lang="de")))
+    assert not conforms(rdf)
+
+
+def test_filters_and_base(graph, tmp_path):
+    def count(**options):
+        return len(list(exported(graph, tmp_path, **options).subject_objects(BG.rule)))
+
+    assert [count(documents=[".."]), count(rules=["role"]), count(min_confidence=0.2)] == [1, 0, 1]
+    subjects = set(exported(graph, tmp_path, base="https://example.com/c").subjects())
+    assert all(
+        iri.startswith("https://example.com/c/") and iri.isascii() and " " not in iri
+        for iri in subjects
+    )
+    for options in ({"base": "no iri"}, {"documents": ["nonesuch"]}):
+        with pytest.raises(InputError):
+            count(**options)
+
+
+def test_the_sparql_examples(graph, tmp_path):
+    rdf = exported(graph, tmp_path)
+    answers = {
+        path.stem: sorted(tuple(map(str, row[:2])) for row in rdf.query(path.read_text()))
+        for path in (ROOT / "examples/sparql").iterdir()
+    }
+    assert answers == {
+        "links": [("Der Keller", "ein Haus"), ("The roof", "a house")],
+        "parts": [("haus", "keller"), ("house", "roof")],
+        "provenance": [("rules", "2")],
+    }
+
+
+def test_networkx_and_graphml(graph, db, tmp_path, cli):
+    assert cli("kg", "export", "-o", tmp_path / "g.graphml", "--db", db)[0] == 0
+    for network in (graph.to_networkx(), networkx.read_graphml(tmp_path / "g.graphml")):
+        labels = dict(network.nodes(data="label"))
+        assert sorted(
+            (labels[a], labels[b], rule) for a, b, rule in network.edges(data="rule")
+        ) == [
+            ("Der Keller", "ein Haus", "building_part"),
+            ("The roof", "a house", "building_part"),
+        ]
+
+
+def test_the_spacy_component_gives_spans_that_survive_docbin(embedded):
+    nlp = spacy.load(pipelines.locate("en_core_web_md"))
+    nlp.add_pipe("bridging", config={"db": embedded})
+    docs = list(nlp.pipe([HOUSE, "", f"Listen.\n\n{HOUSE}", HOUSE]))
+    restored = DocBin().from_bytes(DocBin(docs=docs).to_bytes()).get_docs(nlp.vocab)
+    for own in (docs, list(restored)):
+        assert [len(doc._.bridging) for doc in own] == [1, 0, 1, 1]
+        link = own[2]._.bridging[0]
+        assert (link.anaphor.text, link.antecedent.root.text, link.rule) == (
+            "The roof",
+            "house",
+            "building_part",
+        )
+    assert nlp(HOUSE)._.bridging[0].evidence["connectivity"] == 8
+    with Graph(embedded) as graph:
+        assert graph.documents() == []

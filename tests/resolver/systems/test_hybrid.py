@@ -1,0 +1,98 @@
+"""The shipped judge with its real encoder, and the parts of it that need no encoder."""
+
+import numpy as np
+import pytest
+from support import DATA, HOUSE, need_encoder, pairs
+
+from bridgegraph import ModelError, Resolver, train
+from resolver.systems.hybrid.decoding import Decoder, Probabilities
+from resolver.systems.hybrid.encoder import WINDOW, _frames
+
+WEDDING = "We went to a wedding on Saturday. The bride arrived late, and the cake was dry."
+
+
+@pytest.fixture(scope="module")
+def hybrid(bundled):
+    need_encoder("FacebookAI/roberta-base")
+    with Resolver(bundled, system="hybrid", store=False) as resolver:
+        yield resolver
+
+
+def test_it_names_the_rule_that_agrees_and_finds_what_no_rule_does(hybrid):
+    [link] = hybrid.resolve(HOUSE).links
+    assert (link.anaphor.text, link.antecedent.text, link.rule) == (
+        "The roof",
+        "a house",
+        "building_part",
+    )
+    assert link.relation == "part"
+    assert ("the cake", "a wedding", "learned") in [
+        (a, c[:9], r) for a, c, r in pairs(hybrid.resolve(WEDDING))
+    ]
+    assert hybrid.resolve("").links == hybrid.resolve("Run!").links == []
+
+
+def test_a_long_document_is_judged_in_windows(hybrid):
+    filler = "It rained, and we waited, and nobody knew what would happen or when it might stop. "
+    found = hybrid.resolve(f"{filler * 90}\n\n{HOUSE}")
+    assert ("The roof", "a house") in [link[:2] for link in pairs(found)]
+
+
+def test_german(hybrid):
+    need_encoder("FacebookAI/xlm-roberta-base")
+    found = hybrid.resolve("In Portugal hat ein Sturm gewütet. Die Regierung versprach Hilfe.")
+    assert ("Die Regierung", "In Portugal", "country_part") in pairs(found)
+
+
+def test_links_and_runners_up_are_stored_and_the_threshold_can_be_set(hybrid, db):
+    counts = []
+    for least in (0.99, 0.02):
+        with Resolver(db, system="hybrid", min_confidence=least) as resolver:
+            counts.append(len(resolver.resolve(WEDDING, id="w").links))
+            stored = resolver.graph.query(
+                "MATCH ()-[p:PROPOSED]->() WHERE p.rule = 'learned' RETURN p"
+            )
+            assert resolver.graph.status()["links"] == counts[-1]
+    assert 0 == counts[0] < counts[1] < len(stored)
+
+
+def test_another_encoder_and_other_weights_are_refused(hybrid, embedded, tmp_path):
+    with (
+        Resolver(embedded, system="hybrid", encoder=tmp_path) as resolver,
+        pytest.raises(ModelError, match="config.json"),
+    ):
+        resolver.resolve(HOUSE)
+    with pytest.raises(ModelError, match="rent.tsv: not a file that"):
+        Resolver(embedded, system="hybrid", weights=DATA / "rent.tsv")
+
+
+def test_mentions_of_one_entity_pool_their_probability():
+    candidates = np.array([[-1, -1, -1], [0, -1, -1], [1, 0, -1], [2, 1, 0]])
+    bridging, coreference = np.zeros((4, 3)), np.zeros((4, 3))
+    coreference[1, 0], bridging[3] = 0.9, [0.3, 0.25, 0.2]
+    decoder = Decoder()
+    decoder.add(Probabilities(np.zeros(4), bridging, coreference, np.zeros((4, 3))), candidates)
+    [judgement] = decoder.judgements
+    assert [option[:2] for option in judgement.options] == [(1, 0.45), (2, 0.3)]
+
+
+@pytest.mark.parametrize("sentences", [[0], list(range(0, 2000, 37))])
+def test_windows_cover_a_text_once(sentences):
+    frames = list(_frames(sentences, 2000))
+    assert [own for _, own, _ in frames] == [0, *(stop for _, _, stop in frames[:-1])]
+    assert frames[-1][2] == 2000
+    assert all(stop - start <= WINDOW for start, _, stop in frames)
+
+
+def test_training_on_a_users_corpus(hybrid, embedded, tmp_path):
+    pytest.importorskip("torch", reason="training the judge needs the extra `train`")
+    (corpus := tmp_path / "corpus").mkdir()
+    for number in range(8):
+        (corpus / f"{number}.tsv").write_text((DATA / "rent.tsv").read_text())
+    result = train(corpus, tmp_path / "w", system="hybrid", folds=2, db=embedded)
+    assert result["resolution"]["f1"] == 100
+    with Resolver(embedded, system="hybrid", weights=tmp_path / "w") as resolver:
+        found = resolver.resolve(
+            "We rented a house. It was old. The roof leaked. The landlord shrugged."
+        )
+    assert [link.anaphor.text for link in found.links] == ["The roof", "The landlord"]

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from bridgegraph import Resolver
 from resolver.evaluation.corpus import read_gold
 from resolver.formats.reading import Reader
+from resolver.pipeline.building import build_pipeline, opened
 from resolver.training.fitting import Settings, fit
 from resolver.training.hybrid import calibrate, predict, prepare
 
@@ -20,8 +20,9 @@ GROUPS = ("nothing", "rules", "connectivity", "ratios", "lexicons", "wordnet", "
 
 def main(train: str, dev: str) -> None:
     corpora = [read_gold([path], Reader()) for path in (train, dev)]
-    with Resolver(system="hybrid") as resolver:
-        judge, documents = prepare(resolver, *corpora, "raw")
+    pipeline = build_pipeline(system="hybrid")
+    with opened(pipeline, None) as store:
+        judge, documents = prepare(pipeline, store, *corpora, "raw")
     attention = ["attention"] * (documents[0].example.pairs.shape[2] - len(judge.card.pairs))
     for group in GROUPS:
         unary, pairs = (

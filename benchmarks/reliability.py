@@ -8,17 +8,18 @@ import sys
 import matplotlib.pyplot as plot
 import numpy as np
 
-from bridgegraph import Resolver
 from resolver.evaluation.api import over_corpus
 from resolver.evaluation.corpus import read_gold
 from resolver.evaluation.scoring import judge
 from resolver.formats.reading import Reader
+from resolver.pipeline.building import build_pipeline, opened
 
 
 def main(gold: str, picture: str) -> None:
     corpus = read_gold([gold], Reader())
-    with Resolver(system="hybrid", min_confidence=0.05) as resolver:
-        outcomes = over_corpus(resolver, corpus, "raw", resolver._pipeline.system.resolve)
+    pipeline = build_pipeline(system="hybrid", min_confidence=0.05)
+    with opened(pipeline, None) as store:
+        outcomes = over_corpus(pipeline, store, corpus, "raw", pipeline.system.resolve)
         verdicts = [v for g, outcome in outcomes for v in judge(g, outcome.resolution()).verdicts]
     confidence, right = np.array([(v.link.confidence, v.right) for v in verdicts]).T
     anaphors = sum(len(g.antecedents) for g in corpus)

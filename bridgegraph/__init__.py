@@ -4,28 +4,33 @@ The names below are the public API. The packages `kg`, `resolver` and `cypher` a
 and may change from one release to the next.
 """
 
-from importlib.metadata import version
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from kg.api import Graph
-from kg.knowledge.loading import Loaded
-from kg.knowledge.sources.build import build_knowledge
-from kg.rules.calibration import list_rules
-from kg.rules.files import Rule
-from kg.store import Edge, Node, Table, Walk
-from kg.support.errors import (
-    BridgegraphError,
-    InputError,
-    ModelError,
-    QueryError,
-    RuleError,
-    StoreError,
-)
-from resolver.api import Resolver
-from resolver.evaluation.api import evaluate
-from resolver.results import Link, Resolution, Span
-from resolver.training.api import train
+from bridgegraph._clashes import check_for_clashes
 
-__version__ = version("bridgegraph")
+if TYPE_CHECKING:
+    from kg.api import Graph
+    from kg.knowledge.loading import Loaded
+    from kg.knowledge.sources.build import build_knowledge
+    from kg.rules.calibration import list_rules
+    from kg.rules.files import Rule
+    from kg.store import Edge, Node, Table, Walk
+    from kg.support.errors import (
+        BridgegraphError,
+        InputError,
+        ModelError,
+        QueryError,
+        RuleError,
+        StoreError,
+    )
+    from resolver.api import Resolver
+    from resolver.evaluation.api import evaluate
+    from resolver.results import Link, Resolution, Span
+    from resolver.training.api import train
+
+    __version__: str
+
 __all__ = [
     "BridgegraphError",
     "Edge",
@@ -49,3 +54,34 @@ __all__ = [
     "list_rules",
     "train",
 ]
+
+# Imported at first use. spaCy imports this package whenever it starts, also in programs that do
+# not use it and that have a `resolver` or a `kg` of their own.
+_HOMES = {
+    "kg.api": "Graph",
+    "kg.knowledge.loading": "Loaded",
+    "kg.knowledge.sources.build": "build_knowledge",
+    "kg.rules.calibration": "list_rules",
+    "kg.rules.files": "Rule",
+    "kg.store": "Edge Node Table Walk",
+    "kg.support.errors": "BridgegraphError InputError ModelError QueryError RuleError StoreError",
+    "resolver.api": "Resolver",
+    "resolver.evaluation.api": "evaluate",
+    "resolver.results": "Link Resolution Span",
+    "resolver.training.api": "train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("bridgegraph")
+    for module, names in _HOMES.items():
+        if name in names.split():
+            check_for_clashes()
+            globals()[name] = getattr(import_module(module), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

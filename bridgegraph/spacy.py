@@ -8,6 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
+from bridgegraph._clashes import check_for_clashes
+
 if TYPE_CHECKING:
     from resolver.analysis.document import Analysis
     from resolver.results import Outcome
@@ -35,7 +37,8 @@ def _links(doc: Doc) -> list[SpanLink]:
     return [SpanLink(anaphor, antecedent, **values) for anaphor, antecedent, values in ends]
 
 
-Doc.set_extension("bridging", getter=_links, force=True)
+if not Doc.has_extension("bridging"):  # a program that does not use us may have its own
+    Doc.set_extension("bridging", getter=_links)
 
 
 @Language.factory(
@@ -72,30 +75,32 @@ class Bridging:
         rules: list[str],
         min_confidence: float | None,
     ) -> None:
-        from pathlib import Path
-
-        from kg.languages import language
+        check_for_clashes()
+        Doc.set_extension("bridging", getter=_links, force=True)
         from kg.languages.pipelines import label
-        from resolver.systems import make_system
+        from resolver.pipeline.building import build_pipeline
 
-        self.language, self.model = language(nlp.lang).code, label(nlp)
-        self.system = make_system(system, [*map(Path, rules)], min_confidence=min_confidence)
-        self.db, self.store = db, store
+        self.language, self.model, self.db = nlp.lang, label(nlp), db
+        self.pipeline = build_pipeline(
+            system=system,
+            language=nlp.lang,
+            rules=rules,
+            min_confidence=min_confidence,
+            store=store,
+        )
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        from kg.api import Graph
+        from kg.api import Graph, store_of
         from resolver.formats.record import Record
-        from resolver.pipeline.batches import Pipeline
 
         for batch in minibatch(docs, batch_size):
             analysed = [(Record(a.document), a) for a in map(self._analysis, batch)]
             # Opened for each batch, as nobody closes a pipeline.
             with Graph(self.db) as graph:
-                pipeline = Pipeline(graph._store, self.system, keep=self.store)
-                outcomes = list(pipeline.apply(self.system.resolve, analysed))
+                outcomes = list(self.pipeline.resolve(store_of(graph), analysed))
             for doc, (_, outcome) in zip(batch, outcomes, strict=True):
                 yield _annotated(doc, outcome)
 

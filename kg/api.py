@@ -11,8 +11,9 @@ from kg.knowledge import loading
 from kg.knowledge.folder import bundled
 from kg.knowledge.loading import Loaded
 from kg.languages import LANGUAGES
+from kg.outputs import Protected
 from kg.query.named import find_query
-from kg.store import Store, Table, documents, open_store
+from kg.store import Store, Table, documents, open_store, store_files
 from kg.store.copying import copy
 from kg.store.reading import Selection, StoredDocument, read_documents
 from kg.support.errors import InputError, StoreError
@@ -107,8 +108,7 @@ class Graph:
             raise InputError(
                 f"The formats are {', '.join(export.FORMATS)}; knowledge goes only with RDF."
             )
-        if target and str(Path(target).resolve()) == self._store.location:
-            raise InputError(f"{target}: this is the store itself")
+        Protected(self._store.location).check(target)
         stored = self._selected(documents, rules, min_confidence)
         with writing(Path(target) if target else None) as stream:
             if format == "graphml":
@@ -126,12 +126,17 @@ class Graph:
     def _selected(
         self, ids: Collection[str], rules: Collection[str], min_confidence: float
     ) -> Iterator[StoredDocument]:
-        if not self._store.count("(:Document)"):
+        if not self._store.count(documents.OURS):
             log.warning("%s holds no documents; `resolve` stores some.", self._store.location)
         return read_documents(self._store, Selection(as_list(ids), as_list(rules), min_confidence))
 
     def copy_to(self, db: PathLike) -> dict[str, int]:
         """Copy everything into a new store, and return the number of nodes and edges by name."""
+        own, others = store_files(self._store.location), store_files(db)
+        if others != own:
+            for path in others:
+                if role := Protected(self._store.location).own_role(path):
+                    raise InputError(f"{path}: this is {role}; copy to a new store")
         with open_store(db) as target:
             return copy(self._store, target)
 
@@ -145,3 +150,8 @@ class Graph:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def store_of(graph: Graph) -> Store:
+    """For bridgegraph's own modules; the store is no part of the public API."""
+    return graph._store

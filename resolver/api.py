@@ -1,29 +1,35 @@
 """The resolver, for Python programs."""
 
+import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
 from typing import Any, Self
 
-from kg import languages
-from kg.api import Graph
-from kg.store import Row, Transaction
-from kg.support.errors import BridgegraphError, InputError
+from kg.api import Graph, store_of
+from kg.outputs import Protected
+from kg.store import Row, Store, Transaction, documents
+from kg.store.reading import Selection, read_documents, read_some
+from kg.support.errors import BridgegraphError, InputError, OnError, fail
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
-from resolver.analysis.analyser import Analyser
 from resolver.analysis.batch import Batch
-from resolver.analysis.document import text_id
-from resolver.formats import INPUT_FORMATS, jsonl
-from resolver.formats.reading import Input, Reader, find_inputs
-from resolver.formats.record import Record, Source, printable
-from resolver.pipeline.batches import OnError, Pipeline, fail
-from resolver.pipeline.clusters import on_cluster
+from resolver.formats.jsonl import text_record
+from resolver.formats.reading import Input, Reader, find_inputs, make_reader, origins
+from resolver.formats.record import Record, printable
+from resolver.formats.writing import Output
+from resolver.pipeline.batches import try_out
+from resolver.pipeline.building import build_pipeline, check
+from resolver.pipeline.ids import distinct
+from resolver.pipeline.reading import outcome_of
+from resolver.pipeline.stored import as_stored, resolved_again
 from resolver.pipeline.storing import write_links
 from resolver.results import Outcome, Resolution
 from resolver.systems import make_system
 from resolver.systems.explaining import Explainer
+
+log = logging.getLogger("bridgegraph")
 
 
 class Resolver:
@@ -52,28 +58,33 @@ class Resolver:
         jobs: int = 1,
         scheduler: str | None = None,
     ) -> None:
-        code = language and languages.language(language).code
-        chosen = make_system(
-            system,
-            [Path(folder) for folder in as_list(rules)],
-            as_list(only),
-            as_list(skip),
-            parameters,
-            Path(weights) if weights else None,
-            min_confidence,
-            os.fspath(encoder) if encoder else None,
+        self._pipeline = build_pipeline(
+            system=system,
+            language=language,
+            model=model,
+            rules=rules,
+            only=only,
+            skip=skip,
+            parameters=parameters,
+            weights=weights,
+            min_confidence=min_confidence,
+            encoder=encoder,
+            store=store,
+            replace=replace,
+            resume=resume,
+            jobs=jobs,
+            scheduler=scheduler,
         )
         self.graph = Graph(db)
         try:
-            chosen.check(self.graph._store)
-            if scheduler and not self.graph._store.is_server:
-                raise InputError("Workers cannot share an embedded store. Give --db a Neo4j URI.")
+            check(self._pipeline, self._store)
         except BaseException:
             self.close()
             raise
-        analyser = Analyser(code, os.fspath(model) if model else None)
-        self._pipeline = Pipeline(self.graph._store, chosen, analyser, store, replace, resume, jobs)
-        self._scheduler = scheduler
+
+    @property
+    def _store(self) -> Store:
+        return store_of(self.graph)
 
     def resolve(self, text: str, id: str | None = None) -> Resolution:
         """Resolve one text. Without an id, it gets one made from the text."""
@@ -81,9 +92,8 @@ class Resolver:
 
     def resolve_texts(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[Resolution]:
         """Resolve many texts in batches. Each is a string, or an object as in JSON Lines input."""
-        for _, outcome in self._run(
-            map(text_record, [texts] if isinstance(texts, str) else texts), fail
-        ):
+        records = map(text_record, [texts] if isinstance(texts, str) else texts)
+        for _, outcome in self._pipeline.run(self._store, records):
             yield outcome.resolution()
 
     def resolve_files(
@@ -101,6 +111,63 @@ class Resolver:
         for _, outcome in self._outcomes(inputs, reader, on_error or fail):
             yield outcome.resolution()
 
+    def resolve_stored(self, ids: str | Iterable[str] = ()) -> Iterator[Resolution]:
+        """Resolve stored documents again, without their files or a new parse. No ids means all."""
+        for _, outcome in resolved_again(self._pipeline, self._store, as_list(ids), fail):
+            yield outcome.resolution()
+
+    def stored(self, ids: str | Iterable[str] = ()) -> Iterator[Resolution]:
+        """Stored documents as they are. No ids means all."""
+        for document in read_documents(self._store, Selection(as_list(ids))):
+            yield outcome_of(document).resolution()
+
+    def write_files(
+        self,
+        paths: Paths,
+        output: PathLike | None = None,
+        format: str = "table",
+        *,
+        id: str | None = None,
+        input_format: str | None = None,
+        reparse: bool = False,
+        ontonotes: PathLike | None = None,
+        on_error: Callable[[BridgegraphError], None] | None = None,
+    ) -> None:
+        """Resolve files and write the result, as the command does. `-` is standard input."""
+        failures = _Failures(on_error or fail)
+        inputs = find_inputs(as_list(paths), failures)
+        if id is not None and (not id or len(inputs) > 1):
+            raise InputError("--id takes a name for the one document of one input.")
+        reader = replace(make_reader(input_format, reparse, ontonotes), id=id)
+        target = self._output(output, format, len(inputs), [i.path or "-" for i in inputs])
+        target.check(lambda: [*filter(None, [id]), *self._ids(inputs, reader)])
+        failures.write(self._outcomes(inputs, reader, failures), target)
+
+    def write_stored(
+        self,
+        ids: str | Iterable[str] = (),
+        output: PathLike | None = None,
+        format: str = "table",
+        *,
+        resolve: bool = False,
+        on_error: Callable[[BridgegraphError], None] | None = None,
+    ) -> None:
+        """Write stored documents in any format: as they are, or resolved again."""
+        failures, store = _Failures(on_error or fail), self._store
+        rows = documents.stored(store, as_list(ids) or documents.document_ids(store))
+        if not rows:
+            log.warning("%s holds no documents; `resolve` stores some.", store.location)
+        target = self._output(
+            output, format, len(rows), [r["source"] for r in rows if r["source"] != "-"]
+        )
+        target.check(lambda: [row["id"] for row in rows])
+        results = (
+            resolved_again(self._pipeline, store, as_list(ids), failures)
+            if resolve
+            else as_stored(self._pipeline, store, as_list(ids), format not in ("jsonl", "html"))
+        )
+        failures.write(results, target)
+
     def explain(
         self, document: PathLike, phrase: str | None = None, *, at: int | None = None
     ) -> list[dict[str, Any]]:
@@ -108,47 +175,55 @@ class Resolver:
 
         With a `phrase` (its text or its head) or an offset, also what stopped each rule.
         """
-        store, rules = self.graph._store, self._pipeline.system.rules
-        query = "MATCH (d:Document {id: $id}) RETURN d"
-        for row in store.read(query, {"id": printable(os.fspath(document))}):
-            d = row["d"].properties
-            if d["system"] != self._pipeline.system.name:
-                rules = make_system(d["system"]).rules
-            explainer = Explainer(store.read, d["batch"], d["id"], d["text"], rules[d["language"]])
-            return explainer.explain(phrase, at)
+        store, system = self._store, self._pipeline.system
+        id_ = printable(os.fspath(document))
+        if any(row["batch"] is not None for row in store.read(documents.STORED, {"ids": [id_]})):
+            [found] = read_some(store.read, [id_])
+            made_by, language = found.properties["system"], found.properties["language"]
+            rules = (system if made_by == system.name else make_system(made_by)).rules
+            return Explainer(store.read, found, rules[language]).explain(phrase, at)
         if document != "-" and not os.path.exists(document):  # noqa: PTH110
             raise InputError(f"{document}: neither a file nor the id of a stored document")
 
         def work(tx: Transaction, batch: Batch) -> list[list[Row] | InputError]:
-            write_links(tx, self._pipeline.system.resolve(tx, batch))
+            write_links(tx, system.resolve(tx, batch))
             results: list[list[Row] | InputError] = []
-            for d in (analysis.document for analysis in batch.analyses):
+            for found in read_some(tx.run, [a.document.id for a in batch.analyses]):
                 try:
-                    explainer = Explainer(tx.run, batch.number, d.id, d.text, rules[batch.language])
+                    explainer = Explainer(tx.run, found, system.rules[batch.language])
                     results.append(explainer.explain(phrase, at))
                 except InputError as error:  # the phrase may be in another document of the file
                     results.append(error)
             return results
 
-        pipeline, failures = replace(self._pipeline, keep=False), list[BridgegraphError]()
-        analysed = pipeline.analysed(Reader().records(find_inputs([document], fail), fail))
-        found = [x for _, own in pipeline.apply(work, analysed, failures.append) for x in own]
-        if failures and not found:
+        failures = list[BridgegraphError]()
+        records = Reader().records(find_inputs([document], fail), fail)
+        tried = try_out(store, work, self._pipeline.analysed(store, records), failures.append)
+        explanations = [x for _, own in tried for x in own]
+        if failures and not explanations:
             raise failures[0]
-        return found
+        return explanations
+
+    def _output(
+        self, output: PathLike | None, format: str, count: int, inputs: list[PathLike]
+    ) -> Output:
+        read = [*inputs, *self._pipeline.own_files] if output else []
+        return Output.to(output, format, count, Protected(self._store.location, read))
+
+    def _ids(self, inputs: list[Input], reader: Reader) -> Iterator[str]:
+        """The ids that a run will give. A pipe is left out, as it can be read only once."""
+        files = [item for item in inputs if item.path and item.path.is_file()]
+        records = reader.records(files, lambda _: None)
+        named = distinct(self._store, records, origins(inputs), True, fail)
+        yield from ["stdin"] * (Input(None) in inputs and not reader.id)
+        yield from (record.document.id for record in named)
 
     def _outcomes(
         self, inputs: list[Input], reader: Reader, on_error: OnError
     ) -> Iterator[tuple[Record, Outcome]]:
         with progress("Resolving", sum(item.size for item in inputs)) as advance:
-            yield from self._run(reader.records(inputs, on_error, advance), on_error)
-
-    def _run(
-        self, records: Iterable[Record], on_error: OnError
-    ) -> Iterator[tuple[Record, Outcome]]:
-        if self._scheduler:
-            return on_cluster(self._pipeline, self._scheduler, records, on_error)
-        return self._pipeline.run(records, on_error)
+            records = reader.records(inputs, on_error, advance)
+            yield from self._pipeline.run(self._store, records, on_error, origins(inputs))
 
     def close(self) -> None:
         self.graph.close()
@@ -160,18 +235,18 @@ class Resolver:
         self.close()
 
 
-def make_reader(input_format: str | None, reparse: bool, ontonotes: PathLike | None) -> Reader:
-    if input_format not in (None, *INPUT_FORMATS):
-        raise InputError(
-            f"No input format {input_format!r}. There are: {', '.join(INPUT_FORMATS)}."
-        )
-    return Reader(input_format, reparse, Path(ontonotes) if ontonotes else None)
+class _Failures:
+    """An `OnError` that remembers whether it was called."""
 
+    def __init__(self, on_error: OnError) -> None:
+        self.on_error, self.any = on_error, False
 
-def text_record(text: str | Mapping[str, Any]) -> Record:
-    item = {"text": text} if isinstance(text, str) else dict(text)
-    try:
-        document = jsonl.document(item, "", Source.of("", ""))
-    except ValueError as error:
-        raise InputError(f"Cannot resolve this text: {error}") from error
-    return Record(replace(document, id=document.id or text_id(document.text), source=""))
+    def __call__(self, error: BridgegraphError) -> None:
+        self.any = True
+        self.on_error(error)
+
+    def write(self, results: Iterator[tuple[Record, Outcome]], target: Output) -> None:
+        """Where all failed, an earlier output file is left alone."""
+        first = next(results, None)
+        if first or not self.any:
+            target.write(chain(filter(None, [first]), results))

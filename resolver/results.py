@@ -36,6 +36,7 @@ class Resolution:
     language: str
     text: str
     links: list[Link]
+    metadata: dict[str, Any] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` writes."""
@@ -83,7 +84,9 @@ class Outcome:
             )
             for p in self.chosen
         ]
-        return Resolution(document.id, document.language or "", document.text, links)
+        return Resolution(
+            document.id, document.language or "", document.text, links, document.metadata
+        )
 
 
 def span(m: Markable, text: str) -> Span:

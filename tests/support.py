@@ -1,22 +1,28 @@
 """What several test files need."""
 
+import json
+import lzma
 import os
 import secrets
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
+import neo4j
 import pytest
 
 from kg.knowledge.folder import Category, Connection, Knowledge, Lexicon, Ratio, Relation
-from kg.store import open_store
+from kg.store import open_store, schema
+from kg.store.paging import edge_pages, node_pages
 from kg.support.errors import ModelError
 from resolver.systems.hybrid.encoder import encoder_folder
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
+FORMAT_1 = DATA / "format-1"
 BIN = Path(sys.executable).parent
 HOUSE = "We rented a house. The roof leaked."
 HAUS = "Wir mieteten ein Haus. Der Keller war feucht."
@@ -79,6 +85,50 @@ def wipe(uri):
         store.in_steps("MATCH ()-[x]->()", "DELETE x")
         store.in_steps("MATCH (x) WHERE NOT coalesce(x.id, '') = 'bridgegraph'", "DELETE x")
         store.write(lambda tx: tx.run("MATCH (s:Store) SET s.last_batch = 0"))
+
+
+@contextmanager
+def neo4j_session(uri):
+    """Straight to the server, as another program would go."""
+    login = os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ["NEO4J_PASSWORD"]
+    with (
+        neo4j.GraphDatabase.driver(uri, auth=login, notifications_min_severity="OFF") as driver,
+        driver.session(database=os.environ.get("NEO4J_DATABASE")) as session,
+    ):
+        yield session
+
+
+@contextmanager
+def bare_server(uri):
+    """A session on Neo4j with nothing in it, not even our constraints. It is left so."""
+
+    def clear(session):
+        session.run("MATCH (n) DETACH DELETE n").consume()
+        for kind, only in (("CONSTRAINT", ""), ("INDEX", "WHERE type <> 'LOOKUP'")):
+            plural = {"CONSTRAINT": "CONSTRAINTS", "INDEX": "INDEXES"}[kind]
+            for row in list(session.run(f"SHOW {plural} {only}")):
+                session.run(f"DROP {kind} `{row['name']}`").consume()
+
+    with neo4j_session(uri) as session:
+        clear(session)
+        try:
+            yield session
+        finally:
+            clear(session)
+
+
+def everything(db):
+    def ordered(pages):
+        return sorted(json.dumps(row, sort_keys=True) for page in pages for row in page)
+
+    with open_store(db) as store:
+        nodes = {label: ordered(node_pages(store, label)) for label in schema.NODES}
+        return nodes | {name: ordered(edge_pages(store, name)) for name in schema.EDGES}
+
+
+def old_store(folder):
+    (folder / "old.lbug").write_bytes(lzma.decompress((FORMAT_1 / "store.lbug.xz").read_bytes()))
+    return folder / "old.lbug"
 
 
 def pairs(resolution):

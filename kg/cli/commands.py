@@ -25,6 +25,7 @@ from kg.cli.common import (
 )
 from kg.export import BASE
 from kg.export import FORMATS as EXPORT_FORMATS
+from kg.support.wording import counted
 
 
 @click.group(
@@ -220,7 +221,7 @@ def remove(ids: tuple[str, ...], everything: bool, db: str | None) -> None:
 
     with Graph(db) as graph:
         count = graph.remove(graph.documents() if everything else ids)
-    click.echo(f"Removed {count} document{'s' * (count != 1)}.", err=True)
+    click.echo(f"Removed {counted(count, 'document')}.", err=True)
 
 
 @kg.command(
@@ -261,10 +262,13 @@ def query(
     from cypher.tokens import parameters as parameters_of
     from kg.api import Graph
     from kg.cli.prompt import run_prompt
+    from kg.outputs import Protected
     from kg.query.named import find_query, named_queries
     from kg.query.tables import table_of, write_table
     from kg.support.files import read_text, writing
 
+    is_file = cypher and (cypher.lower().endswith((".cypher", ".cql")) or os.path.isfile(cypher))  # noqa: PTH113
+    Protected(db, [cypher or "-"] if is_file or cypher in (None, "-") else []).check(output)
     with writing(output) as stream:
 
         def show_names() -> None:
@@ -289,7 +293,6 @@ def query(
         elif cypher in (None, "-"):
             return run_prompt(show_typed, show_names)
         elif cypher is not None:
-            is_file = cypher.lower().endswith((".cypher", ".cql")) or os.path.isfile(cypher)  # noqa: PTH113
             show(read_text(Path(cypher)) if is_file else cypher, parameters)
     return 0
 
@@ -339,16 +342,17 @@ def copy(stores: tuple[str, ...], db: str | None) -> None:
     if len(stores) + bool(db) > 2:
         raise click.UsageError("Give one source and one target.")
     from kg.api import Graph
+    from kg.store import store_files
     from kg.support.errors import InputError
     from kg.support.paths import default_db
 
     source = stores[0] if len(stores) == 2 else db or default_db()
-    if "://" not in source and not Path(source).expanduser().exists():
+    if any(not path.exists() for path in store_files(source)[:1]):
         raise InputError(f"{source}: no such store")
     with Graph(source) as graph:
         sizes = graph.copy_to(stores[-1])
     nouns = {"Document": "document", "BRIDGES_TO": "link", "Lemma": "lemma"}
-    copied = ", ".join(f"{sizes[n]:,} {noun}{'s' * (sizes[n] != 1)}" for n, noun in nouns.items())
+    copied = ", ".join(counted(sizes[n], noun) for n, noun in nouns.items())
     click.echo(f"Copied {copied} to {stores[-1]}", err=True)
 
 

@@ -8,6 +8,7 @@ import networkx
 
 from kg.store.reading import StoredDocument
 
+_SPAN = ("lemma", "start_char", "end_char", "head_start", "head_end", "text")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -18,7 +19,7 @@ def link_graph(documents: Iterable[StoredDocument]) -> networkx.DiGraph:
         d = document.properties
         for link in document.links:
             for span in (link["anaphor"], link["antecedent"]):
-                own = {name: value for name, value in span.items() if name != "id"}
+                own = {name: span[name] for name in _SPAN if name in span}
                 # Gephi shows `label` and weighs edges by `weight`.
                 graph.add_node(
                     span["id"], label=span["text"], doc=d["id"], language=d["language"], **own

@@ -103,9 +103,10 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
                 (NIF.anchorOf, Literal(span["text"], lang=language)),
                 (NIF.beginIndex, _index(span["start_char"])),
                 (NIF.endIndex, _index(span["end_char"])),
-                (BG.headLemma, names.lemma(span["lemma"])),
             )
-            yield from _entry(span["lemma"], names)
+            if "lemma" in span:
+                yield phrase, BG.headLemma, names.lemma(span["lemma"])
+                yield from _entry(span["lemma"], names)
         yield from _about(
             names("document", id_, fragment=f"bridge_{offsets(ends[0])}_{offsets(ends[1])}"),
             (RDF.type, OLIA.BridgingRelation),

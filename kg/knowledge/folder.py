@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg.languages import LANGUAGES
-from kg.support.errors import InputError, check_format
+from kg.support.errors import InputError
 from kg.support.files import read_text, reading, replacing
+from kg.support.formats import KNOWLEDGE
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-FORMAT = 1
 BUNDLED = Path(__file__).parent / "data"
 MANIFEST = "manifest.json"
 LEXICON_NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -96,7 +96,7 @@ def _manifest(
     tables: Mapping[str, Sized],
 ) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": KNOWLEDGE.current,
         "language": language,
         "lexicons": {name: {"source": x.source} for name, x in sorted(lexicons.items())},
         "tables": {
@@ -115,7 +115,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: not a knowledge folder (no {MANIFEST}); `kg build` makes one")
     try:
         manifest = json.loads(read_text(path))
-        check_format(folder, manifest["format"], FORMAT, InputError)
+        KNOWLEDGE.check(folder, manifest["format"])
         if manifest["language"] not in LANGUAGES:
             raise InputError(f"{path}: unknown language {manifest['language']!r}")
         if not all(isinstance(manifest[key], dict) for key in ("lexicons", "tables")):
@@ -185,7 +185,10 @@ def write_knowledge(knowledge: Knowledge, folder: Path) -> None:
 
 def check_target(folder: Path) -> None:
     ours = {MANIFEST, "lexicons", *(f"{name}.tsv.xz" for name in TABLES)}
-    if folder.exists() and (folder.is_file() or {p.name for p in folder.iterdir()} - ours):
+    others = [p for p in folder.glob("lexicons/*") if p.suffix != ".txt"]
+    if folder.exists() and (
+        folder.is_file() or others or {p.name for p in folder.iterdir()} - ours
+    ):
         raise InputError(f"{folder}: holds files that are not knowledge; choose a new folder")
 
 

@@ -4,21 +4,21 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from operator import methodcaller
 from pathlib import Path
 
 from kg.knowledge.folder import Contents, bundled, fingerprint, read_contents, read_manifest
 from kg.languages.lemmas import lemma_id
-from kg.store import Row, Store, Transaction
-from kg.store.documents import stored_knowledge
+from kg.store import Row, Store, Transaction, open_store
+from kg.store.knowledge import BUNDLED_ORIGIN, EDGE_TABLES, clear, is_users_own, stored_knowledge
 from kg.store.schema import EDGES
 from kg.support.errors import InputError, StoreError
+from kg.support.paths import cache_dir
 
 log = logging.getLogger("bridgegraph")
-BUNDLED_ORIGIN = "bundled"
-_EDGE_TABLES = {"CONNECTED": "connectivity", "GENITIVE": "genitives", "RELATED": "relations"}
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,48 @@ class Loaded:
     changed: bool  # False if the store held this knowledge already
 
 
+@cache
+def _bundled_fingerprint(folder: Path) -> str:
+    return fingerprint(folder)
+
+
 def ensure_loaded(store: Store, language: str) -> str:
-    """The fingerprint of the language's knowledge; the bundled one is loaded if there is none."""
-    stored = stored_knowledge(store).get(language)
-    if stored and stored["complete"]:
-        return str(stored["fingerprint"])
+    """The fingerprint of the language's knowledge. The bundled one is loaded, or kept current."""
+    stored, folder = stored_knowledge(store).get(language), bundled(language)
     if stored and stored["origin"] != BUNDLED_ORIGIN:
-        raise StoreError(
-            f"{store.location}: loading {stored['origin']} did not finish. Run `kg load` again."
+        if not stored["complete"]:
+            raise StoreError(
+                f"{store.location}: loading {stored['origin']} did not finish. Run `kg load` again."
+            )
+        return str(stored["fingerprint"])
+    if not folder.exists():  # a language may come with none
+        return ""
+    where = language, store.location
+    if not stored or not stored["complete"]:
+        log.warning("Loading the bundled knowledge for '%s' into %s (once)", *where)
+    elif stored["fingerprint"] == _bundled_fingerprint(folder):
+        return str(stored["fingerprint"])
+    elif is_users_own(store, stored):
+        log.warning(
+            "The knowledge for '%s' in %s has your edits, so it is kept. `kg load` replaces it "
+            "with the newer bundled one.",
+            *where,
         )
-    log.warning("Loading the bundled knowledge for '%s' into %s (once)", language, store.location)
-    return load(store, bundled(language)).fingerprint
+        return str(stored["fingerprint"])
+    else:
+        log.warning("Refreshing the bundled knowledge for '%s' in %s: it has changed", *where)
+    return load(store, folder).fingerprint
+
+
+@contextmanager
+def with_knowledge(store: Store, language: str) -> Iterator[Store]:
+    """For what only reads: the store if it has the knowledge, or else one in the cache."""
+    if language in stored_knowledge(store):
+        yield store
+        return
+    with open_store(cache_dir("knowledge") / "bundled.lbug") as stand_in:
+        ensure_loaded(stand_in, language)
+        yield stand_in
 
 
 def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
@@ -58,35 +89,15 @@ def load(store: Store, folder: Path, expected: str | None = None) -> Loaded:
             "origin": BUNDLED_ORIGIN if is_bundled else str(folder.resolve()),
             "manifest": json.dumps(contents.manifest, ensure_ascii=False),
         }
-        # A server takes a load in many transactions, so the record says whether it was finished.
+        # A load takes many transactions, so the record says whether it was finished.
+        if stored:  # its manifest names what to clear, so it stays until that is done
+            unfinished = record | {"manifest": stored["manifest"], "complete": False}
+            store.write(lambda tx: tx.set_nodes("Knowledge", [unfinished]))
+            clear(store, stored)
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": False}]))
-        if stored:
-            _clear(store, language)
-        steps = list(_steps(contents, store.bulk_rows))
-        if store.is_server:
-            for step in steps:
-                store.write(step)
-        else:  # each commit there writes a checkpoint
-            store.write(lambda tx: [step(tx) for step in steps], bulk=True)
+        store.write_many(_steps(contents, store.rows_at_once))
         store.write(lambda tx: tx.set_nodes("Knowledge", [record | {"complete": True}]))
     return Loaded(language, mark, changed=True)
-
-
-def _clear(store: Store, language: str) -> None:
-    """Lemma nodes stay, as markables point to them."""
-    lemmas = "MATCH (n:Lemma {language: $language})"
-    for selection, action in (
-        (f"{lemmas}-[x:CONNECTED]->()", "DELETE x"),
-        (f"{lemmas}-[x:GENITIVE]->()", "DELETE x"),
-        (f"{lemmas}-[x:RELATED]->()", "DELETE x"),
-        ("MATCH (x:Lexicon {language: $language})", "DETACH DELETE x"),
-        (
-            "MATCH (x:Lemma {language: $language}) "
-            "WHERE x.ratio IS NOT NULL OR x.category IS NOT NULL",
-            "SET x.ratio = NULL, x.ratio_source = NULL, x.category = NULL",
-        ),
-    ):
-        store.in_steps(selection, action, {"language": language})
 
 
 def _steps(contents: Contents, size: int) -> Iterator[Callable[[Transaction], None]]:
@@ -102,7 +113,7 @@ def _steps(contents: Contents, size: int) -> Iterator[Callable[[Transaction], No
         lemmas[text].update(category=category)
     named = set(lemmas).union(*(lexicon.words for lexicon in lexicons.values()))
     edges = {}
-    for name, file in _EDGE_TABLES.items():
+    for name, file in EDGE_TABLES.items():
         ends, properties = tables[file].columns[:2], tables[file].columns[2:]
         named.update(*(end.unique().to_pylist() for end in ends))
         ids = [compute.binary_join_element_wise(key(""), end, "") for end in ends]

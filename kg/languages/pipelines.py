@@ -1,8 +1,10 @@
 """Find a spaCy pipeline: a folder, an installed package, or a copy in the user's cache."""
 
 import gc
+import hashlib
 import json
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,13 +21,18 @@ VERSION = "3.8.0"
 MAX_VOCABULARY = 100_000  # words, which take about 50 MB
 
 
+def is_fetchable(name: str) -> bool:
+    """Whether this is one of spaCy's own pipelines for one of our languages."""
+    family, _, size = name.rpartition("_")
+    families = {default.rpartition("_")[0] for default in DEFAULT_PIPELINES.values()}
+    return family in families and size in ("sm", "md", "lg", "trf")
+
+
 def locate(name: str) -> str:
     """What `spacy.load` needs to open the pipeline, which is fetched if it must be."""
     if Path(name, "config.cfg").is_file() or (name.isidentifier() and find_spec(name)):
         return name
-    family, _, size = name.rpartition("_")
-    families = {default.rpartition("_")[0] for default in DEFAULT_PIPELINES.values()}
-    if family not in families or size not in ("sm", "md", "lg", "trf"):
+    if not is_fetchable(name):
         raise ModelError(f"{name}: neither an installed spaCy pipeline nor a folder that holds one")
     advice = f"Install it with `python -m spacy download {name}`, or give its folder to --model."
     package = fetch(f"spacy-model-{name}", VERSION, advice)
@@ -88,3 +95,18 @@ def _multiply_with_numpy(nlp: "Language") -> None:
 def label(nlp: "Language") -> str:
     """The pipeline's name and version, as recorded in the store and in manifests."""
     return f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}"
+
+
+def identity(name: str) -> str:
+    """Changes with a pipeline's version, or when it is trained again. It is not loaded for this."""
+    location = locate(name)
+    spec = None if Path(location, "config.cfg").is_file() else find_spec(location)
+    meta = (
+        Path(spec.origin).with_name("meta.json")
+        if spec and spec.origin
+        else Path(location, "meta.json")
+    )
+    # A user's own pipeline may be trained again and keep its version.
+    changed = 0 if is_fetchable(name) or not meta.exists() else meta.stat().st_mtime
+    content = hashlib.sha256(meta.read_bytes()).hexdigest() if meta.exists() else ""
+    return f"{name} {content} {changed} spaCy {version('spacy')}"

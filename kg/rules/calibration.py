@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from kg.rules.files import BUNDLED_RULES, RULE_SYSTEMS, Rule, by_priority, choose
-from kg.support.errors import ModelError, RuleError, check_format
+from kg.support.errors import ModelError, RuleError
 from kg.support.files import read_text
+from kg.support.formats import MODEL
 from kg.support.paths import Paths, as_list
-
-FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def read_model(path: Path, system: str) -> dict[str, Any]:
 
 
 def check_model(path: Path, version: int, made_for: str, system: str) -> None:
-    check_format(path, version, FORMAT, ModelError)
+    MODEL.check(path, version)
     if made_for != system:
         raise ModelError(f"{path}: these weights are for --system {made_for}, not {system}")
 
@@ -56,7 +55,7 @@ def as_json(calibration: Calibration, system: str) -> dict[str, Any]:
         language: {name: asdict(measured) for name, measured in rules.items()}
         for language, rules in calibration.items()
     }
-    return {"format": FORMAT, "system": system, "languages": languages}
+    return {"format": MODEL.current, "system": system, "languages": languages}
 
 
 def calibrated(

@@ -1,18 +1,22 @@
 """What the rest of bridgegraph may ask of an engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from cypher import guard, tokens
-from kg.store.schema import EDGES, FORMAT, NODES
-from kg.support.errors import QueryError, StoreError, check_format
+from kg.store.migrations import migrate
+from kg.store.schema import of_format
+from kg.support.errors import QueryError
+from kg.support.formats import STORE
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+A = TypeVar("A")
 T = TypeVar("T")
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
@@ -57,6 +61,9 @@ class Table:
         return len(self.rows)
 
 
+Run = Callable[[str, Parameters], Table]  # a store's `read`, or a transaction's `run`
+
+
 class Transaction(ABC):
     def run(self, query: str, parameters: Parameters | None = None) -> Table:
         return self._run(query, used_parameters(query, parameters))
@@ -74,7 +81,7 @@ class Transaction(ABC):
 
     @abstractmethod
     def set_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        """Create the nodes, or overwrite every property of those that exist."""
+        """Create the nodes, or overwrite the schema's properties of those that exist."""
 
     @abstractmethod
     def add_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
@@ -85,20 +92,73 @@ class Transaction(ABC):
         self.add_edges(edge_type, table.to_pylist())
 
 
+@dataclass(frozen=True)
+class BatchWork(Generic[A, T]):
+    """The three stages of storing documents. An engine may run any of them more than once."""
+
+    ids: Sequence[str]
+    put: Callable[[Transaction], A]  # replaces or adds the documents
+    decide: Callable[[Transaction, A], T]  # only queries them
+    finish: Callable[[Transaction, T], object]  # adds what was decided
+
+
 class Store(ABC):
+    """Opening and reading change nothing. The first write sets the store up, or migrates it."""
+
     engine: str
     location: str
-    is_server: bool
-    # How many rows one transaction should take in a bulk load.
-    bulk_rows: int
+    # Where other processes can open it at the same time, if they can.
+    shared_address: str | None = None
+    rows_at_once: int  # how many one step of a large write should take
+    _format = 0
+
+    @property
+    def format(self) -> int:
+        """0 if nothing is set up. One from a later release is refused, untouched."""
+        if self._format < STORE.current:  # another process may have migrated it meanwhile
+            found = self._stated_format()
+            self._format = STORE.check(self.location, found[0]) if found else 0
+        return self._format
 
     @abstractmethod
-    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
-        """Run `work` in one transaction, perhaps more than once. Without `keep`, roll it back.
+    def _stated_format(self) -> list[object]:
+        """The `format` of the store's own node, if there is such a node."""
 
-        A kept write may query what it adds only with `bulk`. Then a crash may lose what it adds,
-        as a whole, and yet keep what it deletes or sets.
-        """
+    @abstractmethod
+    def advance_format(self, number: int) -> None:
+        """Add what the schema has gained up to this format, and then record the number."""
+
+    def back_up(self) -> str | None:
+        """Copy the store before a migration, if the engine can, and say where to."""
+        return None
+
+    def prepare(self) -> None:
+        """Make the store ready for writing."""
+        migrate(self)
+
+    def write(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one transaction, perhaps more than once. It may not query what it adds."""
+        self.prepare()
+        return self._write(work)
+
+    @abstractmethod
+    def _write(self, work: Callable[[Transaction], T]) -> T: ...
+
+    @abstractmethod
+    def trial(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work`, which may query what it adds, and keep nothing. It migrates nothing."""
+
+    def write_batch(self, work: BatchWork[A, T]) -> T:
+        """Store documents with what is decided about them, whole or not at all."""
+        return self.write(partial(all_stages, work))
+
+    def write_many(self, steps: Iterable[Callable[[Transaction], object]]) -> None:
+        """Add many rows in the quickest way. A crash may keep some of the steps."""
+        for step in steps:
+            self.write(step)
+
+    def import_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
+        self.write_many([lambda tx: tx.add_edges(edge_type, rows)])
 
     @abstractmethod
     def _read(self, query: str, parameters: Row, seconds: float | None, limit: int | None) -> Table:
@@ -127,10 +187,6 @@ class Store(ABC):
     def count(self, pattern: str) -> int:
         return int(self.read(f"MATCH {pattern} RETURN count(*) AS n").rows[0]["n"])
 
-    def suits_bulk(self) -> bool:
-        """Whether documents can still be written in bulk within bounded memory."""
-        return True
-
     def next_batch(self) -> int:
         """A batch number that no other writer has."""
         query = (
@@ -141,13 +197,13 @@ class Store(ABC):
 
     def in_steps(self, selection: str, action: str, parameters: Parameters | None = None) -> None:
         """Apply an action to each `x` of a selection, which it must take out of that selection."""
-        query = f"{selection} WITH x LIMIT {self.bulk_rows:d} {action} RETURN count(*) AS done"
+        query = f"{selection} WITH x LIMIT {self.rows_at_once:d} {action} RETURN count(*) AS done"
         while self.write(lambda tx: tx.run(query, parameters)).rows[0]["done"]:
             pass
 
     def is_unfinished(self) -> bool:
         """Whether this is the target of a copy that has not come to its end."""
-        return bool(self.count(COPYING))
+        return bool(self.format and self.count(COPYING))
 
     @abstractmethod
     def _contents(self) -> dict[str, set[str]]:
@@ -155,19 +211,15 @@ class Store(ABC):
 
     def beyond_schema(self) -> list[str]:
         """The labels, edge types and properties that users have added."""
-        ours = NODES | {name: edge.properties for name, edge in EDGES.items()}
-        found = self._contents()
+        ours, found = of_format(self.format).properties, self._contents()
         return sorted(
             [name for name in found if name not in ours]
             + [f"{name}.{p}" for name in found if name in ours for p in found[name] - {*ours[name]}]
         )
 
-    def _has_format(self) -> bool:
-        """Whether the store is set up. One from a later version is refused, untouched."""
-        rows = self.read("MATCH (s:Store {id: 'bridgegraph'}) RETURN s.format AS format").rows
-        if rows:
-            check_format(self.location, rows[0]["format"], FORMAT, StoreError)
-        return bool(rows)
+    def is_someone_elses(self) -> bool:
+        """Whether this database is in use, and bridgegraph has never written to it."""
+        return not self.format and bool(self.read("MATCH (n) RETURN 1 LIMIT 1").rows)
 
     def __enter__(self) -> Self:
         return self
@@ -176,7 +228,18 @@ class Store(ABC):
         self.close()
 
 
-FRESH = {"id": "bridgegraph", "format": FORMAT, "last_batch": 0}
+STATED_FORMAT = "MATCH (s:Store {id: 'bridgegraph'}) RETURN s.format AS format"
+SET_FORMAT = (
+    "MERGE (s:Store {id: 'bridgegraph'}) ON CREATE SET s.last_batch = 0, s.format = $format "
+    "ON MATCH SET s.format = CASE WHEN s.format > $format THEN s.format ELSE $format END"
+)
+TRIAL_BATCH = -2  # for documents that are never committed
+
+
+def all_stages(work: BatchWork[A, T], tx: Transaction) -> T:
+    decided = work.decide(tx, work.put(tx))
+    work.finish(tx, decided)
+    return decided
 
 
 def used_parameters(query: str, given: Parameters | None) -> Row:

@@ -5,26 +5,37 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from kg.store import Row, Store, Transaction
-from kg.store.schema import FORMAT
+from kg.store.base import Row, Store, Transaction
+from kg.store.knowledge import stored_knowledge
+from kg.store.schema import BATCHED
 from kg.support.errors import InputError
+from kg.support.formats import STORE
 
 STORED = (
     "UNWIND $ids AS wanted MATCH (d:Document {id: wanted}) RETURN d.id AS id, d.batch AS batch, "
     "d.source AS source, d.digest AS digest, d.language AS language, d.model AS model"
 )
+# A database may hold Documents of its owner, which have no batch.
+OURS = "(d:Document) WHERE d.batch IS NOT NULL"
 _AT_ONCE = 50
 
 
 def document_ids(store: Store) -> list[str]:
-    return [row["id"] for row in store.read("MATCH (d:Document) RETURN d.id AS id ORDER BY id")]
+    return [row["id"] for row in store.read(f"MATCH {OURS} RETURN d.id AS id ORDER BY id")]
+
+
+def by_batch(rows: Sequence[Row]) -> list[Row]:
+    """For rows of `STORED`, the parameters `batch` and `ids` that select each batch's share."""
+    return [
+        {"batch": batch, "ids": [row["id"] for row in rows if row["batch"] == batch]}
+        for batch in sorted({row["batch"] for row in rows} - {None})
+    ]
 
 
 def delete(tx: Transaction, rows: Sequence[Row]) -> None:
     """Drop documents, given as rows of `STORED`."""
-    for batch in {row["batch"] for row in rows}:
-        parameters = {"batch": batch, "ids": [row["id"] for row in rows if row["batch"] == batch]}
-        for label, key in (("Markable", "doc"), ("Sentence", "doc"), ("Document", "id")):
+    for parameters in by_batch(rows):
+        for label, key in BATCHED.items():
             query = f"MATCH (n:{label}) WHERE n.batch = $batch AND n.{key} IN $ids DETACH DELETE n"
             tx.run(query, parameters)
 
@@ -32,6 +43,7 @@ def delete(tx: Transaction, rows: Sequence[Row]) -> None:
 def stored(store: Store, ids: Sequence[str]) -> list[Row]:
     """The rows of `STORED` for documents that must all be there."""
     rows = store.read(STORED, {"ids": list(dict.fromkeys(ids))}).rows if ids else []
+    rows = [row for row in rows if row["batch"] is not None]
     if missing := sorted(set(ids) - {row["id"] for row in rows}):
         raise InputError(f"{store.location}: no document has the id {missing[0]!r}")
     return rows
@@ -45,21 +57,16 @@ def remove(store: Store, ids: Sequence[str]) -> int:
     return len(rows)
 
 
-def stored_knowledge(store: Store) -> dict[str, Row]:
-    rows = store.read("MATCH (k:Knowledge) RETURN k ORDER BY k.id")
-    return {row["k"].properties["id"]: row["k"].properties for row in rows}
-
-
 def status(store: Store) -> dict[str, Any]:
     made_by = store.read(
-        "MATCH (d:Document) RETURN d.language AS language, d.system AS system, d.model AS model, "
+        f"MATCH {OURS} RETURN d.language AS language, d.system AS system, d.model AS model, "
         "d.knowledge AS knowledge, count(*) AS documents "
         "ORDER BY language, system, model, knowledge"
     )
     return {
         "engine": store.engine,
         "location": store.location,
-        "format": FORMAT,
+        "format": store.format or STORE.current,
         "knowledge": {
             language: {
                 **{key: record[key] for key in ("origin", "fingerprint", "complete")},
@@ -67,7 +74,7 @@ def status(store: Store) -> dict[str, Any]:
             }
             for language, record in stored_knowledge(store).items()
         },
-        "documents": store.count("(:Document)"),
+        "documents": store.count(OURS),
         "markables": store.count("(:Markable)"),
         "links": store.count("()-[:BRIDGES_TO]->()"),
         "made_by": made_by.rows,

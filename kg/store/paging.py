@@ -6,12 +6,11 @@ from kg.store import schema
 from kg.store.base import Row, Store
 
 PAGE = 10_000
-_BATCHED = ("Document", "Sentence", "Markable")
 
 
 def _parts(store: Store, label: str) -> Iterator[tuple[str, Row]]:
     """Conditions on `n` that between them select each node of the label once."""
-    if label in _BATCHED:
+    if label in schema.BATCHED:
         batches = store.read(f"MATCH (n:{label}) RETURN DISTINCT n.batch AS batch").rows
         for batch in sorted(row["batch"] for row in batches if row["batch"] is not None):
             yield "n.batch = $batch", {"batch": batch}
@@ -26,13 +25,17 @@ def _parts(store: Store, label: str) -> Iterator[tuple[str, Row]]:
 
 
 def node_pages(store: Store, label: str) -> Iterator[list[Row]]:
-    columns = ", ".join(f"n.{name} AS `{name}`" for name in schema.NODES[label])
+    """With the properties of the store's own format."""
+    if not (properties := schema.of_format(store.format).nodes.get(label)):
+        return
+    columns = ", ".join(f"n.{name} AS `{name}`" for name in properties)
     for condition, parameters in _parts(store, label):
         yield store.read(f"MATCH (n:{label}) WHERE {condition} RETURN {columns}", parameters).rows
 
 
 def edge_pages(store: Store, edge_type: str) -> Iterator[list[Row]]:
-    edge = schema.EDGES[edge_type]
+    if not (edge := schema.of_format(store.format).edges.get(edge_type)):
+        return
     columns = "".join(f", e.{name} AS `{name}`" for name in edge.properties)
     for condition, parameters in _parts(store, edge.source):
         yield store.read(

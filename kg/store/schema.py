@@ -1,8 +1,12 @@
-"""The graph's schema, stated once for both engines. docs/graph.md explains each property."""
+"""The graph's schema, stated once for both engines. docs/graph.md explains each property.
 
-from dataclasses import dataclass, field
+Each format adds to the one before. What a released format added is never edited.
+"""
 
-FORMAT = 1
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from kg.support.formats import STORE
 
 TEXT, INTEGER, REAL, FLAG, TEXTS = "STRING", "INT64", "DOUBLE", "BOOLEAN", "STRING[]"
 
@@ -12,7 +16,7 @@ def _typed(kind: str, names: str) -> dict[str, str]:
 
 
 # Every node has a unique `id`, its first property.
-NODES: dict[str, dict[str, str]] = {
+_NODES_1 = {
     "Store": {"id": TEXT, "format": INTEGER, "last_batch": INTEGER},
     "Knowledge": {**_typed(TEXT, "id fingerprint origin manifest"), "complete": FLAG},
     "Lexicon": _typed(TEXT, "id language name source"),
@@ -46,7 +50,7 @@ class EdgeType:
     properties: dict[str, str] = field(default_factory=dict)
 
 
-EDGES: dict[str, EdgeType] = {
+_EDGES_1 = {
     "IN_LEXICON": EdgeType("Lemma", "Lexicon"),
     "CONNECTED": EdgeType("Lemma", "Lemma", {"score": REAL, "count": INTEGER}),
     "GENITIVE": EdgeType("Lemma", "Lemma", {"score": REAL, "count": INTEGER}),
@@ -63,7 +67,7 @@ EDGES: dict[str, EdgeType] = {
 }
 
 # For Neo4j. Ladybug has no secondary indexes, and skips blocks by their range of `batch`.
-INDEXES: tuple[tuple[str, tuple[str, ...]], ...] = (
+_INDEXES_1 = (
     ("Markable", ("batch",)),
     ("Markable", ("doc", "sentence")),
     ("Markable", ("doc", "lemma")),
@@ -72,3 +76,76 @@ INDEXES: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("Document", ("batch",)),
     ("Lemma", ("language",)),
 )
+
+
+@dataclass(frozen=True)
+class Schema:
+    nodes: dict[str, dict[str, str]]
+    edges: dict[str, EdgeType]
+    indexes: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    @property
+    def properties(self) -> dict[str, dict[str, str]]:
+        """By label or edge type."""
+        return self.nodes | {name: edge.properties for name, edge in self.edges.items()}
+
+
+_NODES_2 = {
+    "Document": _typed(TEXT, "parse metadata"),
+    "Markable": {
+        **_typed(TEXT, "gender name initials"),
+        **_typed(INTEGER, "speaker describes"),
+        **_typed(FLAG, "expletive added"),
+    },
+    "Entity": {**_typed(TEXT, "id doc name type"), **_typed(INTEGER, "batch mentions")},
+    "Name": _typed(TEXT, "id language text"),
+    "Metadata": {**_typed(TEXT, "id doc key value"), "numeric": REAL, "batch": INTEGER},
+    # No batch: a decision outlives the run whose link it concerns.
+    "Decision": {
+        **_typed(TEXT, "id doc annotator verdict time relation preposition undoes details"),
+        **_typed(INTEGER, "sequence anaphor_start anaphor_end antecedent_start antecedent_end"),
+        "placed": FLAG,
+    },
+}
+_EDGES_2 = {
+    "BRIDGES_TO": EdgeType("Markable", "Markable", _typed(TEXT, "preposition status")),
+    "MENTIONS": EdgeType("Markable", "Entity"),
+    "NAMED": EdgeType("Entity", "Name"),
+    "RELATES_TO": EdgeType(
+        "Entity",
+        "Entity",
+        {
+            **_typed(TEXT, "preposition relation origin status subject object"),
+            "confidence": REAL,
+            "implicit": FLAG,
+        },
+    ),
+    "HAS_METADATA": EdgeType("Document", "Metadata"),
+    "HAS_DECISION": EdgeType("Document", "Decision"),
+}
+_INDEXES_2 = (("Entity", ("batch",)), ("Metadata", ("batch",)), ("Decision", ("doc",)))
+
+ADDED = {
+    1: Schema(_NODES_1, _EDGES_1, _INDEXES_1),
+    2: Schema(_NODES_2, _EDGES_2, _INDEXES_2),
+}
+
+
+@cache
+def of_format(number: int) -> Schema:
+    """Format 0 is a database in which nothing is set up."""
+    if number == 0:
+        return Schema({}, {})
+    old, new = of_format(number - 1), ADDED[number]
+    nodes = {name: old.nodes.get(name, {}) | own for name, own in new.nodes.items()}
+    edges = {
+        name: replace(edge, properties=old.properties.get(name, {}) | edge.properties)
+        for name, edge in new.edges.items()
+    }
+    return Schema(old.nodes | nodes, old.edges | edges, old.indexes + new.indexes)
+
+
+CURRENT = of_format(STORE.current)
+NODES, EDGES = CURRENT.nodes, CURRENT.edges
+# What a run makes of a document, each with the property that holds the document's id.
+BATCHED = dict.fromkeys(("Entity", "Metadata", "Markable", "Sentence"), "doc") | {"Document": "id"}

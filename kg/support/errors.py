@@ -1,5 +1,7 @@
 """Failures that users can act on. Each carries one complete message."""
 
+from collections.abc import Callable
+
 
 class BridgegraphError(Exception):
     """Base class of every error that bridgegraph raises on purpose."""
@@ -25,10 +27,9 @@ class ModelError(BridgegraphError):
     """A pipeline or a model cannot be found, fetched or read."""
 
 
-def check_format(location: object, found: int, known: int, error: type[BridgegraphError]) -> None:
-    """Refuse a store, a knowledge folder or a model file from a later release."""
-    if found > known:
-        raise error(
-            f"{location}: this has format {found}, and this version of bridgegraph reads up to "
-            f"{known}. Upgrade bridgegraph."
-        )
+OnError = Callable[[BridgegraphError], None]
+
+
+def fail(error: BridgegraphError) -> None:
+    """The `OnError` that stops at the first fault."""
+    raise error

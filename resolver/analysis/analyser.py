@@ -20,7 +20,7 @@ from resolver.analysis.document import (
     MAX_SENTENCE_WORDS,
     Analysis,
     Document,
-    Entity,
+    NamedEntity,
     Token,
 )
 from resolver.analysis.markables import extract
@@ -55,6 +55,15 @@ class Analyser:
                 results |= {at: ModelError(f"{name(d)}: {error}") for at, d in group.items()}
         return [results[at] for at in range(len(documents))]
 
+    def pipeline_names(self, code: str) -> list[str]:
+        """The pipelines on which the parse of a document in this language may depend."""
+        default = pipelines.DEFAULT_PIPELINES[code]
+        if not self.model:
+            return [default]
+        # A pipeline for another language gives way to the default one.
+        is_for_it = self.language or pipelines.load(self.model).lang == code
+        return [self.model] if is_for_it else [self.model, default]
+
     def _admitted(self, document: Document) -> Document:
         if len(document.text) > MAX_CHARACTERS:
             raise InputError(
@@ -69,7 +78,7 @@ class Analyser:
 
     def _ready(self, document: Document) -> tuple[Document, str] | None:
         if parsing.is_complete(document):
-            return document, GIVEN
+            return document, document.parsed_by or GIVEN
         return _cached(self._cache_file(document), document) if self.cache else None
 
     def _parse(self, code: str, documents: list[Document]) -> list[Analysis]:
@@ -123,6 +132,6 @@ def _cached(path: Path, document: Document) -> tuple[Document, str] | None:
             tokens=tuple(Token(*token) for token in tokens),
             sentences=tuple(sentences),
             scheme=scheme,
-            entities=tuple(Entity(*entity) for entity in entities),
+            entities=tuple(NamedEntity(*entity) for entity in entities),
         ), model
     return None

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 5_000_000
 MAX_WORDS = 1_000_000
@@ -26,7 +26,7 @@ class Token(NamedTuple):
     dep: str = ""
 
 
-class Entity(NamedTuple):
+class NamedEntity(NamedTuple):
     first: int
     stop: int
     label: str
@@ -44,12 +44,14 @@ class Document:
     sentences: tuple[int, ...] = ()  # the first token of each
     scheme: str | None = None  # of the dependency labels: "clear", "tiger" or "ud"
     markables: tuple[Extent, ...] | None = None
-    entities: tuple[Entity, ...] | None = None  # named entities
+    entities: tuple[NamedEntity, ...] | None = None  # named entities
     types: dict[Extent, str] = field(default_factory=dict)  # entity types of given markables
     anaphors: tuple[Extent, ...] | None = None  # only where antecedent selection alone is scored
+    metadata: dict[str, Any] = field(default_factory=dict)
+    parsed_by: str = ""  # the pipeline, for a document that comes parsed from the store
 
     def without_annotation(self) -> "Document":
-        return Document(self.id, self.text, self.language, self.source)
+        return Document(self.id, self.text, self.language, self.source, metadata=self.metadata)
 
 
 def text_id(text: str) -> str:

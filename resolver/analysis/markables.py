@@ -5,7 +5,7 @@ from collections import Counter
 from kg.languages import language
 from kg.languages.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver.analysis import syntax as s
-from resolver.analysis.document import Document, Entity, Markable
+from resolver.analysis.document import Document, Markable, NamedEntity
 from resolver.analysis.phrases import NAMED, Phrase, find_phrases, given_phrase
 from resolver.analysis.syntax import Word
 
@@ -41,9 +41,9 @@ class _Describer:
         self.tokens = document.tokens or ()
         self.language = language(document.language)
         self.words = s.tree(document)
-        self.entities: list[Entity | None] = [None] * len(self.words)
+        self.entities: list[NamedEntity | None] = [None] * len(self.words)
         for first, stop, label in document.entities or ():
-            self.entities[first:stop] = [Entity(first, stop, _label(label))] * (stop - first)
+            self.entities[first:stop] = [NamedEntity(first, stop, _label(label))] * (stop - first)
         self.sentences: list[int] = []
         for number, stop in enumerate((*document.sentences[1:], len(self.words))):
             self.sentences += [number] * (stop - len(self.sentences))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from kg.languages import language
 from kg.support.workers import stop_if_unwanted
-from resolver.analysis.document import Document, Entity, Token
+from resolver.analysis.document import Document, NamedEntity, Token
 from resolver.analysis.layout import paragraphs, plain
 
 if TYPE_CHECKING:
@@ -75,11 +75,11 @@ def completed(document: Document, pieces: list[Piece]) -> Document:
     """The document with spaCy's analysis wherever it has none of its own."""
     tokens: list[Token] = []
     sentences: list[int] = []
-    entities: list[Entity] = []
+    entities: list[NamedEntity] = []
     for doc, offsets in pieces:
         base = len(tokens)
         sentences += [base + sentence.start for sentence in doc.sents]
-        entities += [Entity(base + e.start, base + e.end, e.label_) for e in doc.ents]
+        entities += [NamedEntity(base + e.start, base + e.end, e.label_) for e in doc.ents]
         tokens += [
             Token(*span, t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), base + t.head.i, t.dep_)
             for t, span in zip(doc, offsets, strict=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg.languages.base import Language
 from resolver.analysis import syntax as s
-from resolver.analysis.document import Entity, Extent
+from resolver.analysis.document import Extent, NamedEntity
 from resolver.analysis.syntax import Word
 
 _INSIDE = {s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.NOUN, s.NAME, s.POSSESSOR, s.PP, s.CLAUSE}
@@ -23,7 +23,7 @@ class Phrase(NamedTuple):
 
 
 def find_phrases(
-    words: list[Word], entities: list[Entity | None], language: Language
+    words: list[Word], entities: list[NamedEntity | None], language: Language
 ) -> list[Phrase]:
     """`entities` holds, for each word, the named entity that it is part of."""
     edges = _subtree_edges(words)
@@ -36,7 +36,7 @@ def find_phrases(
 
 
 def _heads_a_phrase(
-    word: Word, words: list[Word], entities: list[Entity | None], language: Language
+    word: Word, words: list[Word], entities: list[NamedEntity | None], language: Language
 ) -> bool:
     if word.tag in language.relative_tags or not any(c.isalnum() or c == "%" for c in word.form):
         return word.form in "$€£" and word.relation in _ARGUMENTS
@@ -75,7 +75,7 @@ def _phrases(
     head: Word,
     words: list[Word],
     edges: list[list[int]],
-    entities: list[Entity | None],
+    entities: list[NamedEntity | None],
     language: Language,
 ) -> Iterator[Phrase]:
     """The word's phrase and, if it is the first of several conjuncts, the coordination."""

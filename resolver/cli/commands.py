@@ -1,9 +1,6 @@
 """The `resolve` command."""
 
 import json
-import os
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +16,7 @@ from kg.cli.common import (
     rules_option,
     scheduler_option,
 )
-from kg.support.errors import BridgegraphError, InputError
+from kg.support.errors import BridgegraphError
 from resolver.cli.evaluation import evaluate, train
 from resolver.cli.options import (
     input_options,
@@ -37,6 +34,8 @@ EXAMPLES = examples(
     "echo 'We rented a house. The roof leaked.' | resolve - --no-store",
     "resolve corpus/ --format jsonl -o links.jsonl --jobs 4",
     "resolve corpus/ --format webanno -o to-annotate/",
+    "resolve --from-store --system hybrid",
+    "resolve --as-stored story --format conllu",
     "resolve story.txt --rules my-rules/ --skip role --db bolt://localhost:7687",
 )
 
@@ -69,7 +68,7 @@ def resolve() -> None:
 
 
 @resolve.command(epilog=EXAMPLES)
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1)
 @format_option(*OUTPUT_FORMATS)
 @click.option(
     "-o",
@@ -83,9 +82,18 @@ def resolve() -> None:
 @jobs_option
 @input_options
 @reparse_option
+@click.option(
+    "--id", "id_", metavar="ID", help="The id of the one document. [default: its file's name]"
+)
 @click.option("--no-store", is_flag=True, help="Do not keep the documents and links in the graph.")
 @click.option("--replace", is_flag=True, help="Replace documents of the same id from other files.")
 @click.option("--resume", is_flag=True, help="Do not resolve again what is stored and unchanged.")
+@click.option(
+    "--from-store", is_flag=True, help="Resolve stored documents again: those named by id, or all."
+)
+@click.option(
+    "--as-stored", is_flag=True, help="Only write stored documents: those named by id, or all."
+)
 @scheduler_option
 def run(
     paths: tuple[str, ...],
@@ -94,18 +102,25 @@ def run(
     input_format: str | None,
     ontonotes: Path | None,
     reparse: bool,
+    id_: str | None,
     no_store: bool,
+    from_store: bool,
+    as_stored: bool,
     **settings: Any,
 ) -> int:
     """Resolve files, folders, or standard input (-).
 
     A file that cannot be read is reported, the others are still resolved, and the exit status is 1.
     """
-    if settings["resume"] and (no_store or output_format in ("conllu", "webanno")):
-        raise click.UsageError("--resume needs the store, and the format table, jsonl or html.")
-    from resolver.api import Resolver, make_reader
-    from resolver.formats.reading import find_inputs
-    from resolver.formats.writing import write
+    if settings["resume"] and no_store:
+        raise click.UsageError("--resume needs the store.")
+    if from_store and as_stored:
+        raise click.UsageError("Give either --from-store or --as-stored.")
+    if (from_store or as_stored) and (input_format or ontonotes or reparse or id_):
+        raise click.UsageError("--input-format, --ontonotes, --reparse and --id are for files.")
+    if not (paths or from_store or as_stored):
+        raise click.UsageError("Missing argument 'PATH...'.")
+    from resolver.api import Resolver
 
     failures = []
 
@@ -113,27 +128,22 @@ def run(
         failures.append(error)
         report(error)
 
-    def or_nothing(results: Iterator[Any]) -> Iterator[Any]:
-        """Where all failed, an earlier output file is left alone."""
-        first = next(results, None)
-        if first is None and failures:
-            sys.exit(1)
-        yield from filter(None, [first])
-        yield from results
-
-    inputs = find_inputs(paths, on_error)
-    target = Path(output) if output and output != "-" else None
-    if target and any(item.path and item.path.resolve() == target.resolve() for item in inputs):
-        raise InputError(f"{target}: this is an input too; write the output elsewhere")
-    several = output_format == "webanno" and len(inputs) > 1 and not (target and target.suffix)
-    per_document = bool(
-        target and (target.is_dir() or str(output).endswith(("/", os.sep)) or several)
-    )
     with Resolver(store=not no_store, **settings) as resolver:
-        results = resolver._outcomes(
-            inputs, make_reader(input_format, reparse, ontonotes), on_error
-        )
-        write(or_nothing(results), output_format, target, per_document)
+        if from_store or as_stored:
+            resolver.write_stored(
+                paths, output, output_format, resolve=from_store, on_error=on_error
+            )
+        else:
+            resolver.write_files(
+                paths,
+                output,
+                output_format,
+                id=id_,
+                input_format=input_format,
+                reparse=reparse,
+                ontonotes=ontonotes,
+                on_error=on_error,
+            )
     return 1 if failures else 0
 
 

@@ -69,6 +69,7 @@ def evaluate(
         raise click.UsageError("Give either --system or --predictions.")
     if unknown := [name for name in systems if name not in SYSTEMS]:
         raise click.UsageError(f"No system is named {unknown[0]!r}.")
+    api.check_output(output, gold, options)
     results = [api.evaluate(gold, system=name, **options) for name in systems or ["rules"]]
     with writing(output) as stream:
         if output_format == "json":

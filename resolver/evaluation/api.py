@@ -1,20 +1,24 @@
 """`resolve evaluate`, for Python programs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kg.store import Transaction
+from kg.outputs import Protected
+from kg.rules.files import user_rules
+from kg.store import Store, Transaction
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
 from resolver.analysis.batch import Batch
-from resolver.api import Resolver, make_reader
 from resolver.evaluation.corpus import read_gold, read_predictions, task
 from resolver.evaluation.errors import list_errors
 from resolver.evaluation.scoring import Scored, judge, percent, summary
 from resolver.evaluation.statistics import randomization
+from resolver.formats.reading import make_reader
 from resolver.formats.record import Gold
+from resolver.pipeline.batches import Pipeline, try_out
+from resolver.pipeline.building import build_pipeline, opened
 from resolver.results import Outcome
 from resolver.systems import SYSTEMS
 from resolver.systems.words import listed_anaphors
@@ -58,17 +62,30 @@ def evaluate(
     return result | ({"errors": mistakes} if errors else {})
 
 
+def check_output(target: PathLike | None, gold: Paths, options: Mapping[str, Any]) -> None:
+    """Refuse a target that is the store, or that an evaluation or a training will read."""
+    if target:
+        inputs = [*as_list(gold), *as_list(options.get("dev") or ())]
+        inputs += [
+            r.path for folder in as_list(options.get("rules", ())) for r in user_rules(Path(folder))
+        ]
+        names = ("predictions", "weights", "model", "encoder", "ontonotes")
+        inputs += [options[name] for name in names if options.get(name)]
+        inputs += [options["against"]] if options.get("against") not in (None, *SYSTEMS) else []
+        Protected(options.get("db"), inputs).check(target)
+
+
 def over_corpus(
-    resolver: Resolver,
+    pipeline: Pipeline,
+    store: Store,
     corpus: Sequence[Gold],
     setting: str,
     work: Callable[[Transaction, Batch], Sequence[T]],
 ) -> Iterator[tuple[Gold, T]]:
     """Run `work` on the documents as a setting has them. Parses are cached; nothing is stored."""
-    pipeline = resolver._pipeline.for_evaluation()
-    analysed = pipeline.analysed(task(gold, setting) for gold in corpus)
+    analysed = pipeline.for_evaluation().analysed(store, (task(gold, setting) for gold in corpus))
     with progress("Reading the corpus", len(corpus)) as advance:
-        for gold, (_, result) in zip(corpus, pipeline.apply(work, analysed), strict=True):
+        for gold, (_, result) in zip(corpus, try_out(store, work, analysed), strict=True):
             advance(1)
             yield gold, result
 
@@ -94,14 +111,15 @@ def _score(
             )
         return scored, mistakes
 
-    with Resolver(**options) as resolver:
+    pipeline = build_pipeline(**{key: value for key, value in options.items() if key != "db"})
+    with opened(pipeline, options.get("db")) as store:
 
         def work(tx: Transaction, batch: Batch) -> list[tuple[Outcome, frozenset[int]]]:
-            outcomes = resolver._pipeline.system.resolve(tx, batch)
+            outcomes = pipeline.system.resolve(tx, batch)
             listed = listed_anaphors(tx, batch) if errors else [frozenset()] * len(outcomes)
             return list(zip(outcomes, listed, strict=True))
 
-        for gold, (outcome, listed) in over_corpus(resolver, corpus, setting, work):
+        for gold, (outcome, listed) in over_corpus(pipeline, store, corpus, setting, work):
             resolution = outcome.resolution()
             scored.append(judge(gold, resolution))
             mistakes += list_errors(scored[-1], resolution.text, outcome, listed) if errors else ()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from kg.support.errors import InputError
+from kg.support.errors import InputError, fail
 from kg.support.files import read_text
 from kg.support.paths import PathLike
 from resolver.analysis.document import Document
@@ -13,7 +13,6 @@ from resolver.analysis.spacing import running_text
 from resolver.evaluation import SETTINGS
 from resolver.formats.reading import Reader, find_inputs
 from resolver.formats.record import Gold, Record
-from resolver.pipeline.batches import fail
 from resolver.results import Link, Resolution, Span
 
 

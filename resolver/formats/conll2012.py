@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from kg.support.errors import InputError
-from resolver.analysis.document import Entity, Extent, Token
+from resolver.analysis.document import Extent, NamedEntity, Token
 from resolver.formats.constituents import with_dependencies
 from resolver.formats.record import Gold, Record, Source, from_sentences
 from resolver.formats.trees import cycle, with_scheme
@@ -92,14 +92,14 @@ def _spans(
             on_fault(source.fault(lines[starts[0]][0], f"the span ({label} is never closed"))
 
 
-def _entities(lines: list[Line], column: int) -> tuple[Entity, ...] | None:
+def _entities(lines: list[Line], column: int) -> tuple[NamedEntity, ...] | None:
     """Named entities, written `(ORG*`, `*` and `*)`; None if the column is left blank."""
     entities, first, label = [], 0, ""
     for at, (_, cells) in enumerate(lines):
         if cells[column].startswith("("):
             first, label = at, cells[column].strip("()*")
         if cells[column].endswith(")") and label:
-            entities.append(Entity(first, at + 1, label))
+            entities.append(NamedEntity(first, at + 1, label))
     return tuple(entities) if entities or any(c[column] == "*" for _, c in lines) else None
 
 

@@ -1,13 +1,13 @@
 """JSON Lines: an `id` with `text`, with pre-tokenised `sentences`, or with both."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from kg.languages import LANGUAGES
 from kg.support.errors import InputError
-from resolver.analysis.document import MAX_WORDS, Document, Token
+from resolver.analysis.document import MAX_WORDS, Document, Token, text_id
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 
@@ -54,16 +54,23 @@ def document(item: Any, default_id: str, source: Source) -> Document:
     if language not in (None, *LANGUAGES):
         known = " or ".join(f'"{code}"' for code in LANGUAGES)
         raise ValueError(f'"language" must be {known}, not {language!r}')
+    metadata = item.get("metadata")
+    metadata = metadata if isinstance(metadata, dict) else {}
     if sentences is None:
         found = Document(str(id_), text or "", source=source.origin)
     else:
         found = from_sentences(str(id_), _tokens(sentences), source)
         found = found if text is None else _aligned(found, text)
     try:
-        (found.id + found.text).encode()
+        written = json.dumps(metadata, ensure_ascii=False, default=str)
+        (found.id + found.text + written).encode()
     except UnicodeEncodeError:
         raise ValueError("its text holds half of a surrogate pair") from None
-    return replace(found, language=language)
+    return replace(found, language=language, metadata=json.loads(written, parse_constant=_nothing))
+
+
+def _nothing(_constant: str) -> None:
+    """NaN and Infinity, which Python writes but JSON does not have."""
 
 
 def _tokens(sentences: Any) -> list[list[Token]]:
@@ -86,3 +93,12 @@ def _aligned(document: Document, text: str) -> Document:
         offset = start + len(token.form)
         tokens.append(token._replace(start=start, end=offset))
     return replace(document, text=text, tokens=tuple(tokens))
+
+
+def text_record(text: str | Mapping[str, Any]) -> Record:
+    item = {"text": text} if isinstance(text, str) else dict(text)
+    try:
+        found = document(item, "", Source.of("", ""))
+    except ValueError as error:
+        raise InputError(f"Cannot resolve this text: {error}") from error
+    return Record(replace(found, id=found.id or text_id(found.text), source=""))

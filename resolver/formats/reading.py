@@ -5,13 +5,14 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from kg.support.errors import BridgegraphError, InputError
 from kg.support.files import BinaryFileError, reading, seekable, text_stream
 from kg.support.paths import PathLike
 from resolver.analysis.document import Document
-from resolver.formats import conll2012, conllu, isnotes, jsonl, webanno
+from resolver.formats import INPUT_FORMATS, conll2012, conllu, isnotes, jsonl, webanno
 from resolver.formats.record import Record, Source, printable
 
 log = logging.getLogger("bridgegraph")
@@ -105,6 +106,7 @@ class Reader:
     input_format: str | None = None
     reparse: bool = False
     ontonotes: Path | None = None
+    id: str | None = None  # for the one document of the input
 
     def records(
         self,
@@ -136,17 +138,41 @@ class Reader:
         with reading(Path(name)), seekable(item.path) as raw:
             source = Source(text_stream(raw, name), name, item.path, self.ontonotes)
             record = None
-            for record in READERS[self.input_format or recognise(source)](source):
+            found = READERS[self.input_format or recognise(source)](source)
+            for record in _only(found, self.id, name) if self.id else found:
                 source.held = 0
                 if isinstance(record, Record):
-                    record = self._prepared(record, name)
+                    record = self._prepared(record, source)
                 yield record, min(raw.tell(), item.size)
         if record is None:
             log.warning("%s: this file is empty, or holds no document", name)
 
-    def _prepared(self, record: Record, name: str) -> Record:
+    def _prepared(self, record: Record, source: Source) -> Record:
+        is_named_by_file = re.fullmatch(rf"{re.escape(source.stem)}(_\d+)?", record.document.id)
+        if is_named_by_file and source.path and not self.id:
+            record = replace(record, file_stem=source.stem)
         if not record.document.text.strip():
-            log.warning("%s: the document %r is empty", name, record.document.id)
+            log.warning("%s: the document %r is empty", source.name, record.document.id)
         if self.reparse:
             return replace(record, document=record.document.without_annotation())
         return record
+
+
+def _only(found: Iterable[Record | InputError], id_: str, name: str) -> list[Record | InputError]:
+    records = list(islice(found, 2))
+    if len(records) > 1:
+        raise InputError(f"{name}: --id names one document, and this holds several")
+    return [r.with_id(printable(id_)) if isinstance(r, Record) else r for r in records]
+
+
+def make_reader(input_format: str | None, reparse: bool, ontonotes: PathLike | None) -> Reader:
+    if input_format not in (None, *INPUT_FORMATS):
+        raise InputError(
+            f"No input format {input_format!r}. There are: {', '.join(INPUT_FORMATS)}."
+        )
+    return Reader(input_format, reparse, Path(ontonotes) if ontonotes else None)
+
+
+def origins(inputs: Iterable[Input]) -> set[str]:
+    """The files, as their documents name them in `source`."""
+    return {printable(os.path.realpath(item.path)) for item in inputs if item.path}

@@ -50,6 +50,13 @@ class Record:
     gold: Gold | None = None
     format: str = "text"
     original: str = ""  # the document's part of its file, for writers of the same format
+    file_stem: str = ""  # set if the id was made from it, for want of one in the file
+
+    def with_id(self, id_: str) -> "Record":
+        if id_ == self.document.id:
+            return self
+        gold = self.gold and replace(self.gold, document=replace(self.gold.document, id=id_))
+        return replace(self, document=replace(self.document, id=id_), gold=gold)
 
 
 @dataclass

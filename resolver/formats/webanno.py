@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from resolver.analysis.document import Document, Entity, Extent, Token
+from resolver.analysis.document import Document, Extent, NamedEntity, Token
 from resolver.formats.record import Gold, Record, Source
 from resolver.formats.trees import cycle, with_scheme
 from resolver.formats.tsv import Layer, Sheet, items, read_sheet, unescape
@@ -90,7 +90,9 @@ def _with_syntax(document: Document, sheet: Sheet) -> Document:
             line = next(row.line for row in sheet.rows if row.token == looping)
             raise sheet.source.fault(line, "this word depends on itself")
     names = sheet.spans(layer) if (layer := sheet.named("namedentity")) else []
-    entities = tuple(Entity(*s.extent, s.values["value"]) for s in names if "value" in s.values)
+    entities = tuple(
+        NamedEntity(*s.extent, s.values["value"]) for s in names if "value" in s.values
+    )
     return with_scheme(replace(document, tokens=tuple(tokens), entities=entities or None))
 
 

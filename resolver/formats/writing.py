@@ -2,14 +2,18 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 from urllib.parse import quote
 
+from kg.outputs import Protected
 from kg.query.tables import console
 from kg.support.errors import InputError
 from kg.support.files import writing
+from kg.support.paths import PathLike
 from resolver.formats import html, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
 from resolver.formats.record import Record
@@ -27,23 +31,54 @@ SUFFIXES = {
 }
 
 
-def write(results: Results, output_format: str, target: Path | None, per_document: bool) -> None:
-    if output_format in ("conllu", "webanno"):
-        results = _noting_replacement(results)
-    if target is None or not per_document:
-        with writing(target) as stream:
-            write_to(stream, results, output_format)
-        return
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{target}: cannot make this folder ({error.strerror})") from error
-    for result in results:
-        path = target / (file_name(result[0].document.id) + SUFFIXES[output_format])
-        if str(path.resolve()) == result[0].document.source:
-            raise InputError(f"{path}: this is an input; give -o another folder")
-        with writing(path) as stream:
-            write_to(stream, [result], output_format)
+@dataclass(frozen=True)
+class Output:
+    format: str
+    target: Path | None  # None for standard output
+    per_document: bool
+    protected: Protected
+
+    @classmethod
+    def to(cls, output: PathLike | None, format: str, inputs: int, protected: Protected) -> Self:
+        if format not in SUFFIXES:
+            raise InputError(f"No output format {format!r}. There are: {', '.join(SUFFIXES)}.")
+        target = Path(output) if output and output != "-" else None
+        several = format == "webanno" and inputs > 1 and not (target and target.suffix)
+        is_folder = target and (os.path.isdir(target) or str(output).endswith(("/", os.sep)))  # noqa: PTH112
+        return cls(format, target, bool(target and (is_folder or several)), protected)
+
+    def path_for(self, id_: str) -> Path:
+        return (self.target or Path()) / (file_name(id_) + SUFFIXES[self.format])
+
+    def check(self, ids: Callable[[], Iterable[str]]) -> None:
+        """Refuse before the work starts. `ids` is called only if a file is at risk."""
+        self.protected.check(self.target)
+        if self.target and not self.per_document and not os.path.isdir(self.target.parent):  # noqa: PTH112
+            raise InputError(f"{self.target}: cannot write (its folder does not exist)")
+        if self.target and self.per_document:
+            at_risk = self.protected.within(self.target)
+            if any(path.name.lower().endswith(SUFFIXES[self.format]) for path in at_risk):
+                for id_ in ids():
+                    self.protected.check(self.path_for(id_))
+
+    def write(self, results: Results) -> None:
+        if self.format in ("conllu", "webanno"):
+            results = _noting_replacement(results)
+        if self.target is None or not self.per_document:
+            with writing(self.target) as stream:
+                write_to(stream, results, self.format)
+            return
+        try:
+            self.target.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{self.target}: cannot make this folder ({error.strerror})"
+            ) from error
+        for result in results:
+            path = self.path_for(result[0].document.id)
+            self.protected.check(path)  # the ids from a pipe were not known before
+            with writing(path) as stream:
+                write_to(stream, [result], self.format)
 
 
 def file_name(id_: str) -> str:

@@ -1,254 +1,216 @@
 """Take documents through analysis, the graph and a system, in batches and in order."""
 
-import hashlib
+import json
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
-from kg.knowledge.loading import ensure_loaded
-from kg.store import Row, Store, Transaction
+from kg.knowledge.loading import ensure_loaded, with_knowledge
+from kg.store import TRIAL_BATCH, BatchWork, Store, Transaction
 from kg.store import documents as stored
-from kg.store.documents import stored_knowledge
-from kg.support.errors import BridgegraphError, InputError
-from kg.support.workers import mapped
+from kg.store.reading import read_some
+from kg.support.errors import BridgegraphError, InputError, OnError, fail
+from kg.support.wording import counted
 from resolver.analysis.analyser import Analyser, name
 from resolver.analysis.batch import Batch
-from resolver.analysis.document import Analysis, Document, text_id
+from resolver.analysis.document import Analysis
 from resolver.formats.record import Record
-from resolver.pipeline.storing import read_outcomes, write_documents, write_links
+from resolver.pipeline.grouping import (
+    BATCH_CHARACTERS,
+    PARSE_CHARACTERS,
+    groups,
+    map_documents,
+    size,
+)
+from resolver.pipeline.ids import distinct
+from resolver.pipeline.parses import pack
+from resolver.pipeline.reading import outcome_of
+from resolver.pipeline.replacing import Replacement, make_room
+from resolver.pipeline.resuming import Digests
+from resolver.pipeline.storing import write_documents, write_links
 from resolver.results import Outcome
 from resolver.systems.rules import RuleSystem
 
 log = logging.getLogger("bridgegraph")
 T = TypeVar("T")
-OnError = Callable[[BridgegraphError], None]
-
-PARSE_CHARACTERS = 40_000  # a worker's share: small, so that the workers finish together
-BATCH_CHARACTERS = 300_000  # a transaction's: large, as each has a fixed cost
-BATCH_DOCUMENTS = 500
+Analysed = tuple[Record, Analysis]
+Work = Callable[[Transaction, Batch], Sequence[T | InputError]]  # one result for each document
 
 
-def fail(error: BridgegraphError) -> None:
-    raise error
-
-
-@dataclass
+@dataclass(frozen=True)
 class Pipeline:
-    store: Store
+    """Made by `build_pipeline`. It holds no store, so that it can outlive one or go to a worker."""
+
     system: RuleSystem
-    analyser: Analyser = field(default_factory=Analyser)
-    keep: bool = True
-    replace: bool = False
-    resume: bool = False
-    jobs: int = 1
-    _has_stored: bool = field(default=False, init=False)
+    analyser: Analyser
+    keep: bool
+    may_replace: bool
+    resume: bool
+    jobs: int
+    scheduler: str | None
+    own_files: tuple[str, ...]  # the user's rules, weights and models, which it reads
 
     def for_evaluation(self) -> "Pipeline":
         return replace(self, keep=False, analyser=replace(self.analyser, cache=True))
 
     def run(
-        self, records: Iterable[Record], on_error: OnError = fail
+        self,
+        store: Store,
+        records: Iterable[Record],
+        on_error: OnError = fail,
+        files: Collection[str] = (),
     ) -> Iterator[tuple[Record, Outcome]]:
         """Each record that can be resolved, with its outcome. The others go to `on_error`."""
-        if not self.resume:
-            return self.apply(self.system.resolve, self.analysed(records, on_error), on_error)
-        return self._resumed(records, on_error)
+        named = distinct(store, records, files, self.may_replace, on_error)
+        if self.scheduler:
+            from resolver.pipeline.clusters import on_cluster
+
+            return on_cluster(self, store, named, on_error)
+        if self.resume:
+            return self._resumed(store, named, on_error)
+        return self.resolve(store, self.analysed(store, named, on_error), on_error)
 
     def _resumed(
-        self, records: Iterable[Record], on_error: OnError
+        self, store: Store, records: Iterable[Record], on_error: OnError
     ) -> Iterator[tuple[Record, Outcome]]:
         """What is stored and unchanged is read back, so that the output is whole all the same."""
-        fresh, skipped = replace(self, resume=False), 0
+        skipped, knowledge = 0, dict[str, str]()
         looked_up = (
             pair
-            for group in groups(self.distinct(records, on_error), size, BATCH_CHARACTERS)
-            for pair in zip(group, self._unchanged(group), strict=True)
+            for group in groups(records, size, BATCH_CHARACTERS)
+            for pair in zip(group, self._unchanged(store, group, knowledge), strict=True)
         )
-        for is_new, run in groupby(looked_up, key=lambda pair: pair[1] is None):
-            if is_new:
-                yield from fresh.run((record for record, _ in run), on_error)
+        for is_unchanged, pairs in groupby(looked_up, key=lambda pair: pair[1]):
+            run = (record for record, _ in pairs)
+            if not is_unchanged:
+                yield from self.resolve(store, self.analysed(store, run, on_error), on_error)
                 continue
-            for part in groups(run, lambda pair: size(pair[0]), BATCH_CHARACTERS):
-                outcomes = read_outcomes(self.store, [(r.document, row) for r, row in part if row])
-                yield from zip((record for record, _ in part), outcomes, strict=True)
+            for part in groups(run, size, BATCH_CHARACTERS):
+                found = read_some(store.read, [record.document.id for record in part])
+                yield from zip(part, map(outcome_of, found), strict=True)
                 skipped += len(part)
-        log.info("Skipped %d stored and unchanged document%s.", skipped, "s" * (skipped != 1))
+        log.info("Skipped %s.", counted(skipped, "stored and unchanged document"))
 
-    def _unchanged(self, group: list[Record]) -> list[Row | None]:
+    def _unchanged(
+        self, store: Store, group: list[Record], knowledge: dict[str, str]
+    ) -> list[bool]:
         ids = [record.document.id for record in group]
-        rows = {row["id"]: row for row in self.store.read(stored.STORED, {"ids": ids})}
-        knowledge = {code: k["fingerprint"] for code, k in stored_knowledge(self.store).items()}
-
-        def matching(document: Document) -> Row | None:
-            row = rows.get(document.id)
-            if (
-                not row
-                or row["source"] != document.source
-                or row["language"] not in self.system.rules
-            ):
-                return None
-            now = self._provenance(document, row["language"], knowledge.get(row["language"], ""))
-            return row if now.get("digest") == row["digest"] else None
-
-        return [matching(record.document) for record in group]
+        rows = {row["id"]: row for row in store.read(stored.STORED, {"ids": ids})}
+        digests, found = Digests(self.system, self.analyser), []
+        for document in (record.document for record in group):
+            row = rows.get(document.id, {})
+            if row.get("source") != document.source or row["language"] not in self.system.rules:
+                found.append(False)
+                continue
+            if (code := row["language"]) not in knowledge:
+                knowledge[code] = ensure_loaded(store, code)
+            found.append(digests.of(document, code, knowledge[code]) == row["digest"])
+        return found
 
     def analysed(
-        self, records: Iterable[Record], on_error: OnError = fail
-    ) -> Iterator[tuple[Record, Analysis]]:
-        shares = groups(self.distinct(records, on_error), size, PARSE_CHARACTERS)
-        # While a server works on one batch, this process would be idle, so it parses the next.
-        ahead = self.store.is_server
+        self, store: Store, records: Iterable[Record], on_error: OnError = fail
+    ) -> Iterator[Analysed]:
+        shares = groups(records, size, PARSE_CHARACTERS)
+        # While another process works on one batch, this one would be idle, so it parses the next.
+        ahead = store.shared_address is not None
         for group, results in map_documents(self.analyser, shares, self.jobs, ahead=ahead):
             for record, result in zip(group, results, strict=True):
                 if isinstance(result, BridgegraphError):
                     on_error(result)
                 elif (code := result.document.language) not in self.system.rules:
-                    system = f"--system {self.system.name}"
-                    on_error(
-                        InputError(f"{name(record.document)}: {system} cannot resolve '{code}'")
-                    )
+                    cause = f"--system {self.system.name} cannot resolve '{code}'"
+                    on_error(InputError(f"{name(record.document)}: {cause}"))
                 else:
                     yield record, result
 
-    def apply(
-        self,
-        work: Callable[[Transaction, Batch], Sequence[T | InputError]],
-        analysed: Iterable[tuple[Record, Analysis]],
-        on_error: OnError = fail,
-    ) -> Iterator[tuple[Record, T]]:
-        """Put the documents in the graph and run `work`, which gives one result for each."""
-        for group in groups(analysed, lambda pair: size(pair[0]), BATCH_CHARACTERS, _id):
-            results: dict[str, T | InputError] = {}
-            for code in sorted({str(analysis.document.language) for _, analysis in group}):
-                own = [pair for pair in group if pair[1].document.language == code]
-                results |= self._transact(work, code, own)
-            for record, _ in group:
-                result = results[record.document.id]
-                if isinstance(result, InputError):
-                    on_error(result)
-                else:
-                    yield record, result
+    def resolve(
+        self, store: Store, analysed: Iterable[Analysed], on_error: OnError = fail
+    ) -> Iterator[tuple[Record, Outcome]]:
+        if not self.keep:
+            return try_out(store, self.system.resolve, analysed, on_error)
+        return _in_batches(
+            lambda code, own: self._store_batch(store, code, own), analysed, on_error
+        )
 
-    def _transact(
-        self,
-        work: Callable[[Transaction, Batch], Sequence[T | InputError]],
-        language: str,
-        group: list[tuple[Record, Analysis]],
-    ) -> dict[str, T | InputError]:
-        knowledge = ensure_loaded(self.store, language)
-        number = self.store.next_batch()
-        ids = {"ids": list(map(_id, group))}
-
-        def put(tx: Transaction) -> tuple[Batch, dict[str, InputError]]:
-            present = {row["id"]: row for row in tx.run(stored.STORED, ids)}
-            refused = {
-                d.id: _taken(d, present[d.id]["source"], "the store has from")
-                for d in (record.document for record, _ in group)
-                if d.id in present and present[d.id]["source"] != d.source
-                if self.keep and not self.replace
+    def _store_batch(
+        self, store: Store, language: str, group: list[Analysed]
+    ) -> dict[str, Outcome | InputError]:
+        knowledge, number = ensure_loaded(store, language), store.next_batch()
+        digests = Digests(self.system, self.analyser)
+        properties = {
+            analysis.document.id: {
+                "system": self.system.name,
+                "knowledge": knowledge,
+                "digest": digests.of(record.document, language, knowledge),
+                "parse": pack(analysis.document),
+                "metadata": json.dumps(analysis.document.metadata, ensure_ascii=False),
             }
-            admitted = [pair for pair in group if _id(pair) not in refused]
-            stored.delete(tx, [row for id_, row in present.items() if id_ not in refused])
-            batch = Batch(number, language, [analysis for _, analysis in admitted])
-            made_by = [self._provenance(r.document, language, knowledge) for r, _ in admitted]
-            write_documents(tx, batch, made_by)
-            return batch, refused
+            for record, analysis in group
+        }
 
-        def attempt(tx: Transaction) -> dict[str, T | InputError]:
-            batch, refused = put(tx)
-            admitted = (id_ for id_ in ids["ids"] if id_ not in refused)
-            return {**refused, **dict(zip(admitted, work(tx, batch), strict=True))}
+        def put(tx: Transaction) -> tuple[Batch, Replacement]:
+            room = make_room(tx, [record.document for record, _ in group], self.may_replace)
+            batch = Batch(
+                number, language, [a for _, a in group if a.document.id not in room.refused]
+            )
+            write_documents(tx, batch, [properties[a.document.id] for a in batch.analyses])
+            return batch, room
 
-        def link(tx: Transaction, results: dict[str, T | InputError]) -> dict[str, T | InputError]:
-            write_links(tx, [result for result in results.values() if isinstance(result, Outcome)])
-            return results
+        def decide(
+            tx: Transaction, placed: tuple[Batch, Replacement]
+        ) -> tuple[list[Outcome], Replacement]:
+            batch, room = placed
+            return list(map(room.with_users_links, self.system.resolve(tx, batch))), room
 
-        if not self.keep:
-            return self.store.write(attempt, keep=False)
-        if self.store.is_server:
-            return self.store.write(lambda tx: link(tx, attempt(tx)))
-        with self.store.exclusively("documents"):
-            is_new = not self.store.read(stored.STORED, ids).rows
-            if is_new and self._has_stored and self.store.suits_bulk():
-                return self.store.write(lambda tx: link(tx, attempt(tx)), bulk=True)
-            # A bulk write could lose the documents that it replaces, and may not survive a
-            # rollback after a large removal. So these are resolved in a trial, and then stored.
-            results = self.store.write(attempt, keep=False)
-            self.store.write(lambda tx: (put(tx), link(tx, results)))
-            self._has_stored = True
-            return results
+        outcomes, room = store.write_batch(
+            BatchWork(list(properties), put, decide, lambda tx, made: write_links(tx, made[0]))
+        )
+        for notice in room.notices:
+            log.warning("%s", notice)
+        return {**room.refused, **{outcome.analysis.document.id: outcome for outcome in outcomes}}
 
-    def _provenance(self, document: Document, language: str, knowledge: str) -> Row:
-        if not self.keep:
-            return {}
-        settings = (self.analyser.language, self.analyser.model, self.system.identity(language))
-        digest = hashlib.sha256(repr((replace(document, source=""), settings, knowledge)).encode())
-        return {"system": self.system.name, "knowledge": knowledge, "digest": digest.hexdigest()}
 
-    def distinct(self, records: Iterable[Record], on_error: OnError) -> Iterator[Record]:
-        """Within one run, an id may be used once, unless it was made from its text."""
-        sources: dict[str, str] = {}
-        for record in records:
-            document = record.document
-            is_taken = document.id in sources and document.id != text_id(document.text)
-            if is_taken and not self.replace:
-                on_error(_taken(document, sources[document.id], "this run has from"))
+def try_out(
+    store: Store, work: Work[T], analysed: Iterable[Analysed], on_error: OnError = fail
+) -> Iterator[tuple[Record, T]]:
+    """Put the documents in the graph just for as long as `work` takes."""
+
+    def attempt(language: str, group: list[Analysed]) -> dict[str, T | InputError]:
+        batch = Batch(TRIAL_BATCH, language, [analysis for _, analysis in group])
+        ids = [analysis.document.id for analysis in batch.analyses]
+
+        def run(tx: Transaction) -> Sequence[T | InputError]:
+            stored.delete(tx, tx.run(stored.STORED, {"ids": ids}).rows)
+            write_documents(tx, batch, [{}] * len(ids))
+            return work(tx, batch)
+
+        # Knowledge is not loaded into someone else's database for a run that stores nothing.
+        is_foreign = store.is_someone_elses()
+        with with_knowledge(store, language) if is_foreign else nullcontext(store) as usable:
+            ensure_loaded(usable, language)
+            return dict(zip(ids, usable.trial(run), strict=True))
+
+    return _in_batches(attempt, analysed, on_error)
+
+
+def _in_batches(
+    process: Callable[[str, list[Analysed]], dict[str, T | InputError]],
+    analysed: Iterable[Analysed],
+    on_error: OnError,
+) -> Iterator[tuple[Record, T]]:
+    """A batch has one language, but the results come in the order of the input."""
+    for group in groups(
+        analysed, lambda x: size(x[0]), BATCH_CHARACTERS, lambda x: x[0].document.id
+    ):
+        results: dict[str, T | InputError] = {}
+        for code in sorted({str(analysis.document.language) for _, analysis in group}):
+            results |= process(code, [pair for pair in group if pair[1].document.language == code])
+        for record, _ in group:
+            result = results[record.document.id]
+            if isinstance(result, InputError):
+                on_error(result)
             else:
-                sources[document.id] = document.source
-                yield record
-
-
-def map_documents(
-    function: Callable[[list[Document]], T],
-    shares: Iterable[list[Record]],
-    jobs: int,
-    scheduler: str | None = None,
-    ahead: bool = False,
-) -> Iterator[tuple[list[Record], T]]:
-    """Each share with its result. Workers get only the documents, not the rest of the records."""
-    sent: deque[list[Record]] = deque()
-
-    def documents() -> Iterator[list[Document]]:
-        for share in shares:
-            sent.append(share)
-            yield [record.document for record in share]
-
-    results = mapped(function, documents(), jobs, scheduler, ahead)
-    return ((sent.popleft(), result) for result in results)
-
-
-def _taken(document: Document, other: str, where: str) -> InputError:
-    return InputError(
-        f"{name(document)}: its id {document.id!r} is one that {where} "
-        f"{other or 'a text given in Python'}. Rename it, or use --replace."
-    )
-
-
-def size(record: Record) -> int:
-    return len(record.document.text)
-
-
-def _id(pair: tuple[Record, Analysis]) -> str:
-    return pair[0].document.id
-
-
-def groups(
-    items: Iterable[T], size: Callable[[T], int], most: int, key: Callable[[T], object] = id
-) -> Iterator[list[T]]:
-    """Runs of items of about `most` in size, in none of which a key is repeated."""
-    group: dict[object, T] = {}
-    total = 0
-    for item in items:
-        if key(item) in group:
-            yield list(group.values())
-            group, total = {}, 0
-        group[key(item)] = item
-        total += size(item)
-        if total >= most or len(group) >= BATCH_DOCUMENTS:
-            yield list(group.values())
-            group, total = {}, 0
-    if group:
-        yield list(group.values())
+                yield record, result

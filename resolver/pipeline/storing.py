@@ -1,13 +1,12 @@
 """Write documents, proposals and links into the graph."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 
-from kg.store import Row, Store, Transaction
+from kg.store import Row, Transaction
 from resolver.analysis.batch import Batch, markable_id
-from resolver.analysis.document import Analysis, Document, Markable, Token
+from resolver.analysis.document import Document, Markable
 from resolver.results import Outcome, Proposal
 
 _FEATURES = [field.name for field in fields(Markable)]
@@ -16,12 +15,14 @@ _FEATURES = [field.name for field in fields(Markable)]
 def write_documents(tx: Transaction, batch: Batch, provenance: Sequence[Row]) -> None:
     """`provenance` has, for each document, the properties that say what made its links."""
     documents, sentences, markables = list[Row](), list[Row](), list[Row]()
+    metadata: list[Row] = []
     for analysis, made_by in zip(batch.analyses, provenance, strict=True):
         d = analysis.document
         documents.append(
             {"id": d.id, "language": d.language, "text": d.text, "source": d.source}
             | {"model": analysis.model, "batch": batch.number, **made_by}
         )
+        metadata += _metadata(d, batch.number)
         own = {"doc": d.id, "batch": batch.number}
         sentences += [
             {"id": f"{d.id}#s{at}", "position": at, "text": d.text[start:end], **own}
@@ -44,8 +45,25 @@ def write_documents(tx: Transaction, batch: Batch, provenance: Sequence[Row]) ->
         "HAS_MARKABLE",
         [{"source": f"{m['doc']}#s{m['sentence']}", "target": m["id"]} for m in markables],
     )
+    tx.add_nodes("Metadata", metadata)
+    tx.add_edges("HAS_METADATA", [{"source": m["doc"], "target": m["id"]} for m in metadata])
     tx.ensure_nodes("Lemma", lemmas)
     tx.add_edges("HEAD", [{"source": m["id"], "target": m["lemma"]} for m in markables])
+
+
+def _metadata(document: Document, batch: int) -> list[Row]:
+    """A node for each key, as neither engine can look into JSON."""
+    return [
+        {
+            "id": f"{document.id}#k{at}",
+            "doc": document.id,
+            "batch": batch,
+            "key": key,
+            "value": value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
+            "numeric": float(value) if type(value) in (int, float) and abs(value) < 1e300 else None,
+        }
+        for at, (key, value) in enumerate(document.metadata.items())
+    ]
 
 
 def write_links(tx: Transaction, outcomes: Sequence[Outcome]) -> None:
@@ -63,41 +81,3 @@ def write_links(tx: Transaction, outcomes: Sequence[Outcome]) -> None:
 
     tx.add_edges("PROPOSED", [edge(o, p) for o in outcomes for p in o.proposals])
     tx.add_edges("BRIDGES_TO", [edge(o, p) for o in outcomes for p in o.chosen])
-
-
-def read_outcomes(store: Store, documents: Sequence[tuple[Document, Row]]) -> list[Outcome]:
-    """Stored links, with their markables and sentences. The rows are of `documents.STORED`."""
-    query = (
-        "MATCH (s:Sentence)-[:HAS_MARKABLE]->(a:Markable)-[l:BRIDGES_TO]->(b:Markable) "
-        "WHERE s.batch = $batch AND a.batch = $batch AND a.doc IN $ids "
-        "RETURN s.start_char AS first, s.end_char AS stop, a, l, b"
-    )
-    ids, links = [document.id for document, _ in documents], defaultdict(list)
-    for batch in {row["batch"] for _, row in documents}:
-        for row in store.read(query, {"batch": batch, "ids": ids}):
-            links[row["a"].properties["doc"]].append(row)
-    return [_outcome(document, row, links[document.id]) for document, row in documents]
-
-
-def _outcome(document: Document, stored: Row, links: list[Row]) -> Outcome:
-    """Words are not stored, so each link's sentence stands as one token."""
-    links = sorted(links, key=lambda row: row["a"].properties["position"])
-    markables, chosen = [], []
-    for at, row in enumerate(links):
-        for end in "ab":
-            features: Row = {name: row[end].properties.get(name) for name in _FEATURES}
-            markables.append(replace(Markable(**features), sentence=at))
-        edge = row["l"].properties
-        values = (
-            edge["rule"],
-            0.0,
-            edge["relation"],
-            edge["confidence"],
-            json.loads(edge["evidence"]),
-        )
-        chosen.append(Proposal(2 * at, 2 * at + 1, *values))
-    tokens = tuple(Token(row["first"], row["stop"], "") for row in links)
-    document = replace(
-        document, language=stored["language"], tokens=tokens, sentences=tuple(range(len(links)))
-    )
-    return Outcome(Analysis(document, markables, stored["model"]), [], chosen)

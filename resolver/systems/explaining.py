@@ -1,22 +1,19 @@
 """Say why a link was made, or what kept each rule from making one."""
 
-import json
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from cypher.conditions import conditions, focused
 from kg.query.tables import as_data, as_text, visible
 from kg.rules.files import Rule
-from kg.store import Row, Table
+from kg.store import Row, Run
+from kg.store.reading import StoredDocument
 from kg.support.errors import InputError
 from resolver.formats.table import shortened
 from resolver.systems.rules import COLUMNS, candidates
 
-Run = Callable[[str, Mapping[str, Any]], Table]
 MOST_RIVALS = 5
-_OWN = "WHERE a.batch = $batch AND a.doc = $doc"
 _FACTS = ("term", "form", "determiner", "number", "role", "entity")
 
 
@@ -30,32 +27,25 @@ def stopped_by(run: Run, rule: Rule, batch: int, anaphor: str) -> tuple[str, flo
     return steps[at].description, at / len(steps)
 
 
+def _by_rule(edges: list[Row]) -> list[Row]:
+    named = [e | {"from": e["anaphor"]["id"], "to": e["antecedent"]["id"]} for e in edges]
+    return sorted(named, key=lambda edge: (edge["rule"], -edge["score"], edge["to"]))
+
+
 @dataclass
 class Explainer:
     """Works on one document in the graph, whether it is stored or in an open transaction."""
 
     run: Run
-    batch: int
-    document: str
-    text: str
+    stored: StoredDocument
     rules: Sequence[Rule]
 
     def __post_init__(self) -> None:
-        self.where = {"batch": self.batch, "doc": self.document}
-        rows = self.run(f"MATCH (a:Markable) {_OWN} RETURN a ORDER BY a.position", self.where)
-        self.markables: list[Row] = [row["a"].properties for row in rows]
+        d = self.stored.properties
+        self.batch, self.document, self.text = d["batch"], d["id"], d["text"]
+        self.markables = list(self.stored.markables.values())
         self.places = {m["id"]: (0, at) for at, m in enumerate(self.markables)}
-        self.links, self.proposals = self._edges("BRIDGES_TO"), self._edges("PROPOSED")
-
-    def _edges(self, kind: str) -> list[Row]:
-        query = f"MATCH (a:Markable)-[e:{kind}]->(b:Markable) {_OWN} RETURN a.id AS a, b.id AS b, e"
-        edges = [
-            row["e"].properties | {"from": row["a"], "to": row["b"]}
-            for row in self.run(query, self.where)
-        ]
-        return sorted(
-            edges, key=lambda edge: (edge.get("rule", ""), -edge.get("score", 0), edge["to"])
-        )
+        self.links, self.proposals = _by_rule(self.stored.links), _by_rule(self.stored.proposals)
 
     def explain(self, phrase: str | None, at: int | None) -> list[Row]:
         """The markables that match, or else every anaphor."""
@@ -71,7 +61,7 @@ class Explainer:
         else:
             wanted = " ".join(phrase.lower().split())
             whole = [m for m in found if " ".join(m["text"].lower().split()) == wanted]
-            found = whole or [m for m in found if m["head"].lower() == wanted]
+            found = whole or [m for m in found if m.get("head", "").lower() == wanted]
         if not found:
             what = f"the text or the head {phrase!r}" if phrase else f"the offset {at}"
             seen = phrase and phrase.lower() in self.text.lower()
@@ -105,10 +95,11 @@ class Explainer:
         return result
 
     def _knowledge(self, m: Row) -> Row:
-        ids = {"ids": list({m["lemma"], m["term"]})}
+        ids = {"ids": list({m.get("lemma", ""), m.get("term", "")})}
         lemma = "UNWIND $ids AS wanted MATCH (w:Lemma {id: wanted})"
         lists = self.run(f"{lemma}-[:IN_LEXICON]->(l:Lexicon) RETURN DISTINCT l.name AS name", ids)
-        head = self.run(f"{lemma} RETURN w", {"ids": [m["lemma"]]}).rows[0]["w"].properties
+        found = self.run(f"{lemma} RETURN w", {"ids": [m.get("lemma", "")]}).rows
+        head = found[0]["w"].properties if found else {}
         known = {name: head.get(name) for name in ("ratio", "ratio_source", "category")}
         return known | {"lexicons": sorted(row["name"] for row in lists)}
 
@@ -117,7 +108,7 @@ class Explainer:
         return {name: link.get(name) for name in ("rule", "relation", "confidence")} | {
             "antecedent": self._span(link["to"]),
             "captures": rule.captures if rule else "",
-            "evidence": json.loads(link.get("evidence") or "{}"),
+            "evidence": link["evidence"],
         }
 
     def _lost(self, m: Row, link: Row | None, proposals: list[Row]) -> list[Row]:
@@ -155,14 +146,13 @@ class Explainer:
         for p in proposals:
             if not link or p["to"] != link["to"]:
                 why = "overruled" if link else "below the confidence threshold"
-                evidence = json.loads(p.get("evidence") or "{}")
                 lost.append(
                     {
                         "antecedent": self._span(p["to"]),
                         "rule": p["rule"],
                         "score": p["score"],
                         "why": why,
-                        "evidence": evidence,
+                        "evidence": p["evidence"],
                     }
                 )
         return lost

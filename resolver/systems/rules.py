@@ -2,13 +2,13 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from decimal import Decimal
 from typing import Any
 
 from kg.rules.files import Rule
-from kg.store import Node, Row, Store, Table, Transaction
+from kg.store import Node, Row, Run, Store, Table, Transaction
 from kg.support.errors import QueryError, RuleError
 from resolver.analysis.batch import Batch
 from resolver.results import Outcome, Proposal
@@ -65,7 +65,7 @@ def settle(proposals: Sequence[Proposal], min_confidence: float | None) -> list[
     return [first[anaphor] for anaphor in sorted(first)]
 
 
-def run_rule(run: Callable[[str, Mapping[str, Any]], Table], rule: Rule, batch: int) -> Table:
+def run_rule(run: Run, rule: Rule, batch: int) -> Table:
     try:
         table = run(rule.text, rule.parameters | {"batch": batch})
     except QueryError as error:

@@ -9,14 +9,17 @@ from typing import Any
 
 from kg.rules.calibration import Calibration, Measured, as_json
 from kg.rules.files import RULE_SYSTEMS
+from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.files import replacing
 from kg.support.paths import PathLike, Paths, as_list
-from resolver.api import Resolver, make_reader
 from resolver.evaluation.alignment import Alignment
-from resolver.evaluation.api import over_corpus
+from resolver.evaluation.api import check_output, over_corpus
 from resolver.evaluation.corpus import read_gold
+from resolver.formats.reading import make_reader
 from resolver.formats.record import Gold
+from resolver.pipeline.batches import Pipeline
+from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems import SVMS
 
 
@@ -44,37 +47,42 @@ def train(
         raise InputError(f"{target}: cannot write a file here")
     if dev and system != "hybrid":
         raise InputError("Only --system hybrid takes --dev.")
+    check_output(target, gold, options | {"dev": dev, "ontonotes": ontonotes})
     reader = make_reader(input_format, False, ontonotes)
     corpus = read_gold(as_list(gold), reader)
     held_out = read_gold(as_list(dev), reader) if dev else []
-    if str(target.resolve()) in {document.document.source for document in corpus}:
-        raise InputError(f"{target}: this is an input too; write the weights elsewhere")
     if folds and not 2 <= folds <= len(corpus):
         raise InputError(
             f"--folds must be between 2 and the {len(corpus)} documents of the corpus."
         )
-    with Resolver(system=system, **options) as resolver:
+    db = options.pop("db", None)
+    pipeline = build_pipeline(system=system, **options)
+    with opened(pipeline, db) as store:
         if system == "hybrid":
             from resolver.training.hybrid import train_hybrid
 
-            return train_hybrid(resolver, corpus, held_out, setting, folds, target)
+            return train_hybrid(pipeline, store, corpus, held_out, setting, folds, target)
         if system in SVMS:
             from resolver.training.svm import train_svm
 
-            content, report = train_svm(resolver, corpus, setting, folds or min(10, len(corpus)))
+            content, report = train_svm(
+                pipeline, store, corpus, setting, folds or min(10, len(corpus))
+            )
         else:
-            content = report = as_json(measure_rules(resolver, corpus, setting), system)
+            content = report = as_json(measure_rules(pipeline, store, corpus, setting), system)
     data = (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
     with replacing(target) as scratch:
         scratch.write_bytes(lzma.compress(data) if target.suffix == ".xz" else data)
     return report
 
 
-def measure_rules(resolver: Resolver, corpus: Sequence[Gold], setting: str) -> Calibration:
+def measure_rules(
+    pipeline: Pipeline, store: Store, corpus: Sequence[Gold], setting: str
+) -> Calibration:
     """Each rule's precision by itself, as if no other overruled it."""
-    system = resolver._pipeline.system
+    system = pipeline.system
     counts: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
-    for gold, outcome in over_corpus(resolver, corpus, setting, system.resolve):
+    for gold, outcome in over_corpus(pipeline, store, corpus, setting, system.resolve):
         document, markables = outcome.analysis.document, outcome.analysis.markables
         alignment = Alignment(gold, document.text)
         counts[str(document.language)].update(

@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 
 from kg.languages import language
+from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.files import replacing
 from kg.support.paths import cache_dir
 from kg.support.progress import progress
 from resolver.analysis.layout import plain
 from resolver.analysis.spacing import running_text
-from resolver.api import Resolver
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
 from resolver.evaluation.scoring import judge as mark
 from resolver.evaluation.scoring import summary
 from resolver.formats.record import Gold
+from resolver.pipeline.batches import Pipeline
 from resolver.systems.hybrid import network
 from resolver.systems.hybrid.decoding import Decoder, average_probabilities
 from resolver.systems.hybrid.encoder import Encoder
@@ -49,7 +50,8 @@ class Prepared:
 
 
 def train_hybrid(
-    resolver: Resolver,
+    pipeline: Pipeline,
+    store: Store,
     corpus: Sequence[Gold],
     dev: Sequence[Gold],
     setting: str,
@@ -57,7 +59,7 @@ def train_hybrid(
     target: Path,
 ) -> dict[str, Any]:
     """Returns the figures on `dev` or, without it, those of cross-validation."""
-    judge, documents = prepare(resolver, corpus, dev, setting)
+    judge, documents = prepare(pipeline, store, corpus, dev, setting)
     training, held_out = documents[: len(corpus)], documents[len(corpus) :]
     parts = _folds(corpus, folds or min(FOLDS, len(corpus)))
     unseen: dict[int, list[list[Choice]]] = {}
@@ -88,13 +90,15 @@ def _folds(corpus: Sequence[Gold], count: int) -> list[set[int]]:
 
 
 def prepare(
-    resolver: Resolver, corpus: Sequence[Gold], dev: Sequence[Gold], setting: str
+    pipeline: Pipeline, store: Store, corpus: Sequence[Gold], dev: Sequence[Gold], setting: str
 ) -> tuple[Judge, list[Prepared]]:
     """A judge without networks yet, and the documents of both corpora as it will see them."""
-    system = resolver._pipeline.system
+    system = pipeline.system
     assert isinstance(system, Hybrid)
     found = [
-        x for own in (corpus, dev) for x in over_corpus(resolver, own, setting, system.features)
+        x
+        for own in (corpus, dev)
+        for x in over_corpus(pipeline, store, own, setting, system.features)
     ]
     training = [features for _, features in found[: len(corpus)]]
     if len(training) < 2 or not all(features.analysis.markables for _, features in found):

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from kg.rules.calibration import FORMAT
-from kg.store import Transaction
+from kg.store import Store, Transaction
 from kg.support.errors import InputError
+from kg.support.formats import MODEL
 from resolver.analysis.batch import Batch
 from resolver.analysis.document import Analysis
-from resolver.api import Resolver
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
 from resolver.evaluation.scoring import Scored, judge, summary
 from resolver.formats.record import Gold
+from resolver.pipeline.batches import Pipeline
 from resolver.results import Outcome, Proposal
 from resolver.systems.rules import LEARNED
 from resolver.systems.svm import Linear, Svm, best_first
@@ -34,7 +34,7 @@ class _Document:
 
 
 def train_svm(
-    resolver: Resolver, corpus: Sequence[Gold], setting: str, folds: int
+    pipeline: Pipeline, store: Store, corpus: Sequence[Gold], setting: str, folds: int
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The model file's content, and the figures of cross-validation."""
     try:
@@ -42,7 +42,7 @@ def train_svm(
         from sklearn.linear_model import LogisticRegression
     except ImportError as error:
         raise InputError("Training this system needs the extra `svm` of bridgegraph.") from error
-    system = resolver._pipeline.system
+    system = pipeline.system
     assert isinstance(system, Svm)
     documents: list[_Document] = []
     truth: list[bool] = []
@@ -51,7 +51,7 @@ def train_svm(
         return list(zip(batch.analyses, system.instances(tx, batch), strict=True))
 
     def features() -> Iterator[dict[str, float]]:
-        for gold, (analysis, (_, instances)) in over_corpus(resolver, corpus, setting, work):
+        for gold, (analysis, (_, instances)) in over_corpus(pipeline, store, corpus, setting, work):
             alignment = Alignment(gold, analysis.document.text)
             mentions = [alignment.of(markable) for markable in analysis.markables]
             pairs = [(instance.anaphor, instance.antecedent) for instance in instances]
@@ -91,7 +91,7 @@ def train_svm(
         n: round(w, 4) for n, w in zip(names, weights.tolist(), strict=True) if abs(w) > MIN_WEIGHT
     }
     model = {"en": vars(Linear(used, round(bias, 4), sigmoid))}
-    content = {"format": FORMAT, "system": system.name, "languages": model}
+    content = {"format": MODEL.current, "system": system.name, "languages": model}
     return content, {"system": system.name, "setting": setting, "folds": folds, **summary(scored)}
 
 

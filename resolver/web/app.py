@@ -18,21 +18,21 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
-from kg.api import Graph
-from kg.knowledge.loading import ensure_loaded
+from kg.api import Graph, store_of
+from kg.knowledge.loading import with_knowledge
 from kg.languages import DEFAULT, LANGUAGES
 from kg.query.named import named_queries
 from kg.rules.calibration import list_rules
 from kg.rules.files import parse_rule
 from kg.store import Store
 from kg.support.errors import BridgegraphError, InputError, QueryError, RuleError
-from resolver.analysis.analyser import Analyser
-from resolver.api import text_record
 from resolver.formats.html import STATIC
+from resolver.formats.jsonl import text_record
+from resolver.pipeline import building
 from resolver.pipeline.batches import Pipeline
+from resolver.pipeline.building import build_pipeline
 from resolver.results import Resolution
-from resolver.systems import SYSTEMS, make_system
-from resolver.systems.rules import RuleSystem
+from resolver.systems import SYSTEMS
 from resolver.web import views
 from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
@@ -52,6 +52,11 @@ class Text(BaseModel):
     language: Language | None = None
     id: str | None = None
     store: bool = False
+    replace: bool | None = Field(
+        None,
+        description="If the id is taken: true replaces that document, and false answers 409. "
+        "Unset, only a text that came without a file is replaced.",
+    )
 
 
 class Cypher(BaseModel):
@@ -83,11 +88,13 @@ def create_app(
     def opened() -> Iterator[Store]:
         """For one request only, so that other commands can use an embedded store meanwhile."""
         with turn, Graph(db) as graph:
-            yield graph._store
+            yield store_of(graph)
 
     @cache
-    def system(name: str) -> RuleSystem:
-        return make_system(name, () if name == "vieira-poesio" else rules)
+    def pipeline_for(system: str) -> Pipeline:
+        """Kept, as its system holds the encoder once that is loaded."""
+        own = () if system == "vieira-poesio" else rules
+        return build_pipeline(system=system, rules=own, model=model)
 
     @app.exception_handler(BridgegraphError)
     def failed(_: Request, error: BridgegraphError) -> JSONResponse:
@@ -121,11 +128,15 @@ def create_app(
     def resolve(body: Text) -> Resolution:
         """Resolve a text, and keep it in the graph if `store` is set."""
         record = text_record({"text": body.text} | ({"id": body.id} if body.id else {}))
+        usual = pipeline_for(body.system)
+        analyser = replace(usual.analyser, language=body.language)
+        pipeline = replace(
+            usual, analyser=analyser, keep=body.store, may_replace=bool(body.replace)
+        )
         with opened() as store:
-            pipeline = Pipeline(
-                store, system(body.system), Analyser(body.language, model), body.store
-            )
-            return next(pipeline.run([record]))[1].resolution()
+            if body.store and body.replace is False and (taken := views.taken(store, record)):
+                raise HTTPException(409, taken)
+            return next(pipeline.run(store, [record]))[1].resolution()
 
     @app.get("/api/documents")
     def documents(
@@ -145,8 +156,8 @@ def create_app(
         except InputError as error:
             raise HTTPException(404, str(error)) from error
 
-    @app.get("/api/document", response_model=Resolution)
-    def document(id: str) -> Answer:
+    @app.get("/api/document")
+    def document(id: str) -> Resolution:
         """A stored document with its links."""
         with looking_up() as store:
             return views.document(store, id)
@@ -160,9 +171,8 @@ def create_app(
     @app.get("/api/lemma/graph")
     def lemma_graph(word: str, language: Language = DEFAULT) -> Answer:
         """A noun with its lexicons, strongest connections and links, as `nodes` and `edges`."""
-        with looking_up() as store:
-            ensure_loaded(store, language)
-            return views.lemma_graph(store, language, word.strip())
+        with looking_up() as store, with_knowledge(store, language) as usable:
+            return views.lemma_graph(usable, language, word.strip())
 
     @app.post("/api/query")
     def query(body: Cypher) -> Answer:
@@ -199,8 +209,8 @@ def serve(
             f"Serving on {host} needs a token of {MIN_TOKEN} characters or more. "
             "Set BRIDGEGRAPH_TOKEN."
         )
-    with Graph(db) as graph:  # so that a fault shows here, and not at the first request
-        make_system("rules", rules).check(graph._store)
+    with building.opened(build_pipeline(rules=rules), db):
+        pass  # so that a fault shows here, and not at the first request
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)

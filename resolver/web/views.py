@@ -8,10 +8,14 @@ from kg.query.named import find_query
 from kg.query.tables import as_data, as_text
 from kg.rules.files import Rule
 from kg.store import Edge, Node, Row, Store, Table, Walk
-from kg.store.documents import stored
+from kg.store.documents import OURS, STORED, stored
 from kg.store.reading import Selection, read_documents
 from kg.support.errors import InputError, QueryError, RuleError
+from kg.support.wording import opening
+from resolver.formats.record import Record
 from resolver.formats.table import shortened
+from resolver.pipeline.reading import outcome_of
+from resolver.results import Resolution
 from resolver.systems.rules import NO_BATCH, picks, run_rule
 
 SECONDS = 10
@@ -23,9 +27,9 @@ PREVIEW_ROWS = 200_000
 
 
 def documents(store: Store, search: str, offset: int, limit: int) -> Row:
-    matching = "MATCH (d:Document)"
+    matching = f"MATCH {OURS}"
     if search:
-        matching += " WHERE toLower(d.text) CONTAINS $words OR toLower(d.id) CONTAINS $words"
+        matching += " AND (toLower(d.text) CONTAINS $words OR toLower(d.id) CONTAINS $words)"
     words = {"words": search.lower()}
     rows = store.read(
         f"{matching} RETURN d.id AS id, d.language AS language, d.system AS system, "
@@ -38,18 +42,18 @@ def documents(store: Store, search: str, offset: int, limit: int) -> Row:
     }
 
 
-def document(store: Store, id_: str) -> Row:
-    """A stored document, as in JSON Lines output."""
+def document(store: Store, id_: str) -> Resolution:
+    return outcome_of(next(read_documents(store, Selection([id_])))).resolution()
 
-    def span(end: Row) -> Row:
-        heads = {name: end[name] for name in ("head_start", "head_end", "text")}
-        return {"start": end["start_char"], "end": end["end_char"], **heads}
 
-    found = next(read_documents(store, Selection([id_])))
-    links = [
-        link | {end: span(link[end]) for end in ("anaphor", "antecedent")} for link in found.links
-    ]
-    return {name: found.properties[name] for name in ("id", "language", "text")} | {"links": links}
+def taken(store: Store, record: Record) -> str | None:
+    """What would be lost by storing this text under its id, if anything."""
+    new = record.document
+    for old in store.read(f"{STORED}, d.text AS text", {"ids": [new.id]}):
+        if (old["text"], old["source"]) != (new.text, new.source):
+            begins = opening(old["text"] or "")
+            return f"A document named {new.id!r} is stored already. It begins {begins}."
+    return None
 
 
 def document_graph(store: Store, id_: str) -> Row:
@@ -144,7 +148,7 @@ def preview(before: Rule | None, after: Rule, store: Store) -> Row:
         return table
 
     latest = store.read(
-        "MATCH (d:Document) WHERE d.language = $language RETURN d.id AS id, d.batch AS batch "
+        f"MATCH {OURS} AND d.language = $language RETURN d.id AS id, d.batch AS batch "
         f"ORDER BY batch DESC, id LIMIT {PREVIEW_DOCUMENTS}",
         {"language": after.language},
     )

@@ -1,7 +1,6 @@
 """The two promises: programs keep working, and what was stored keeps opening."""
 
 import inspect
-import lzma
 import re
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import click
 import pytest
 import spacy
 from spacy.language import Language
-from support import DATA, HOUSE, ROOT, need_encoder, pairs
+from support import DATA, FORMAT_1, HOUSE, ROOT, need_encoder, old_store, pairs
 
 import bridgegraph
 import bridgegraph.spacy
@@ -25,7 +24,6 @@ from kg.store import schema
 from resolver.cli.commands import resolve
 from resolver.web.app import create_app
 
-FORMAT_1 = DATA / "format-1"
 COMMANDS = {
     f"{group.name} {name}": command
     for group in (kg, resolve)
@@ -98,13 +96,8 @@ def output_fields(db):
             yield from (f"query {name} {column}" for column in names)
 
 
-def old_store(folder):
-    (folder / "old.lbug").write_bytes(lzma.decompress((FORMAT_1 / "store.lbug.xz").read_bytes()))
-    return folder / "old.lbug"
-
-
 def command_reference():
-    parts = ["# Commands\n\nMade from `--help` by `python make pins`."]
+    parts = ["# Commands\n\nMade from `--help` by `make pins`."]
     for name, command in COMMANDS.items():
         context = click.Context(command, info_name=name, terminal_width=100, **SETTINGS)
         parts.append(f"## {name}\n\n```\n{command.get_help(context)}\n```")
@@ -128,9 +121,7 @@ def test_the_command_reference_is_current():
 def test_the_docs_name_every_property_of_the_graph():
     text = (ROOT / "docs/graph.md").read_text()
     names = {
-        n
-        for label in ("Lemma", "Lexicon", "Document", "Sentence", "Markable")
-        for n in schema.NODES[label]
+        n for label in schema.NODES.keys() - {"Store", "Knowledge"} for n in schema.NODES[label]
     }
     assert {name for name in names if f"`{name}`" not in text} == set()
 
@@ -166,15 +157,6 @@ def test_help_imports_nothing_heavy():
     code = "import sys, kg.cli.commands, resolver.cli.commands; "
     code += " print(*{'numpy', 'spacy', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
-
-
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    with bridgegraph.Resolver(old_store(tmp_path)) as resolver:
-        assert [row["anaphor"] for row in resolver.graph.query("links")] == [
-            "Der Keller",
-            "The roof",
-        ]
-        assert pairs(resolver.resolve(HOUSE)) == [("The roof", "a house", "building_part")]
 
 
 def test_knowledge_of_format_1_loads(db):

@@ -12,7 +12,7 @@ from cypher.conditions import conditions
 from kg.store import open_store
 from kg.store.neo4j.planner import with_planner_hints
 from resolver.analysis.batch import Batch, markable_id
-from resolver.analysis.document import Analysis, Document, Entity, Token
+from resolver.analysis.document import Analysis, Document, NamedEntity, Token
 from resolver.analysis.markables import extract
 from resolver.pipeline.storing import write_documents
 from resolver.systems.explaining import stopped_by
@@ -194,7 +194,7 @@ def analyses():
             tokens=tuple(Token(*token) for token in words),
             sentences=tuple(sentences),
             scheme=scheme,
-            entities=tuple(Entity(*entity) for entity in entities),
+            entities=tuple(NamedEntity(*entity) for entity in entities),
         )
         found[text] = Analysis(document, extract(document), "frozen")
     return found
@@ -228,7 +228,7 @@ def in_graph(db, language, documents, work):
         return work(tx, batch)
 
     with open_store(db) as store:
-        return store.write(run, keep=False)
+        return store.trial(run)
 
 
 def proposals(db, rule, documents):

@@ -26,6 +26,7 @@ from kg.knowledge.sources.patterns import Counts, count_corpus
 from kg.knowledge.sources.wordnet import SOURCE as WORDNET
 from kg.knowledge.sources.wordnet import WordNet
 from kg.languages.lemmas import whole_lemma
+from kg.outputs import Protected
 from kg.support.downloads import fetch
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
@@ -112,6 +113,9 @@ def build_knowledge(
     )
     _check(sources)
     check_target(Path(folder))
+    inputs = [*sources.corpora, *sources.political_corpora, *sources.word_lists.values()]
+    resources = (wordnet, nombank, treebank, inquirer, translations, germanet, model)
+    Protected(None, [*inputs, *resources]).check_folder(Path(folder))
     is_new = from_scratch or not bundled(language).exists()
     knowledge = Knowledge(language) if is_new else read_knowledge(bundled(language))
     knowledge.lexicons |= lexicons.closed_lists(language)

@@ -6,8 +6,9 @@ import shutil
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -15,7 +16,20 @@ import ladybug
 from filelock import FileLock, Timeout
 
 from kg.store import schema
-from kg.store.base import FRESH, Row, Store, T, Table, Transaction
+from kg.store.base import (
+    SET_FORMAT,
+    STATED_FORMAT,
+    A,
+    BatchWork,
+    Row,
+    Store,
+    T,
+    Table,
+    Transaction,
+    all_stages,
+)
+from kg.store.documents import STORED
+from kg.store.ladybug import files, tables
 from kg.store.ladybug.transaction import (
     DAMAGED,
     FULL,
@@ -25,6 +39,7 @@ from kg.store.ladybug.transaction import (
     TrialTransaction,
 )
 from kg.support.errors import QueryError, StoreError
+from kg.support.formats import STORE
 
 log = logging.getLogger("bridgegraph")
 
@@ -39,8 +54,7 @@ LOG_GROWTH = 5  # rows take up to this many times their size in the log
 
 class LadybugStore(Store):
     engine = "ladybug"
-    is_server = False
-    bulk_rows = 2_000_000
+    rows_at_once = 2_000_000
     _shared: ClassVar[dict[Path, "LadybugStore"]] = {}
     _sharing: ClassVar = threading.RLock()
 
@@ -65,9 +79,9 @@ class LadybugStore(Store):
             raise StoreError(f"{self.path}: a store is a file, and this is a folder")
         # The engine refuses a second writer but lets in a reader, which then fails.
         self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+        self._has_committed = self._has_stored = False
         try:
-            self._acquire()
-            self._set_up()
+            _ = self.format  # refuses a damaged or later store at once
         except BaseException:
             self.close()
             raise
@@ -90,20 +104,62 @@ class LadybugStore(Store):
         except OSError as error:
             raise StoreError(f"{self.path}: cannot open the store ({error.strerror})") from error
 
-    def _set_up(self) -> None:
-        with self._transaction() as tx:
-            tables = {row["name"] for row in tx.run("CALL show_tables() RETURN name")}
-        if not tables:
-            self.write(_create_tables)
-        elif "Store" not in tables or not self._has_format():
+    def _attach(self, create: bool = False) -> None:
+        """Take the file, once there is one."""
+        if not self._users:
+            raise StoreError(f"{self.path}: the store was closed")
+        if not self._lock.is_locked and (create or _is_in_use(self.path)):
+            self._disconnect()
+            self._acquire()
+
+    def _stated_format(self) -> list[object]:
+        with self._turn:
+            self._attach()
+            if not self._lock.is_locked:
+                return []
+            if self._format:  # no one else can change it while the lock is held
+                return [self._format]
+            with self._transaction() as tx:
+                names = {row["name"] for row in tx.run("CALL show_tables() RETURN name")}
+                found = [row["format"] for row in tx.run(STATED_FORMAT)] if "Store" in names else []
+        if names and not found:
             raise StoreError(f"{self.path}: this Ladybug database is not a bridgegraph store")
+        return found
+
+    def prepare(self) -> None:
+        with self._turn:
+            self._attach(create=True)
+            super().prepare()
+
+    def back_up(self) -> str:
+        if Path(f"{self.path}.wal").exists():  # the copy must hold what only the log has
+            self._check_room(MIN_FREE)
+            with self._transaction() as tx:
+                tx.run("COMMIT")
+                tx.run("CHECKPOINT")
+        self._disconnect()
+        return str(files.back_up(self.path, f"format-{self.format}"))
+
+    def advance_format(self, number: int) -> None:
+        old = self.format
+
+        def work(tx: Transaction) -> list[str]:
+            renamed = tables.extend(tx, old, number)
+            tx.run(SET_FORMAT, {"format": number})
+            return renamed
+
+        for change in self._write(work):
+            log.warning("Renamed your own %s, as bridgegraph now uses that name", change)
+        self._format = number
+        self._disconnect()
 
     def _open(self, growth: int = 1) -> ladybug.Database:
         pool = growth * _setting("KG_MEMORY_MB", 512) << 20
         for size in MAX_SIZES:
             try:
                 return ladybug.Database(
-                    self.path,
+                    # Until its first write, a new store is an empty one in memory.
+                    self.path if self._lock.is_locked else ":memory:",
                     buffer_pool_size=pool,
                     max_db_size=size,
                     # A log that a crash cut short ends in a transaction that never committed.
@@ -123,9 +179,8 @@ class LadybugStore(Store):
     def _transaction(
         self, writes: bool = False, keep: bool = False, bulk: bool = False
     ) -> Iterator[LadybugTransaction]:
+        self._attach()
         if self._database is None:
-            if not self._lock.is_locked:
-                raise StoreError(f"{self.path}: the store was closed")
             self._database = self._open()
         # A connection that is kept holds on to the memory of every batch it has seen.
         kind = TrialTransaction if not keep else BulkTransaction if bulk else LadybugTransaction
@@ -137,6 +192,7 @@ class LadybugStore(Store):
             if keep:
                 self._check_room(MIN_FREE + LOG_GROWTH * tx.logged)
                 tx.run("COMMIT")
+                self._has_committed = True
                 if tx.logged and not bulk:  # or each rollback would have to replay it all
                     tx.run("CHECKPOINT")
                 is_sound = True
@@ -151,11 +207,9 @@ class LadybugStore(Store):
             # Rolling back a COPY can leave the key index wrong in memory, and a checkpoint would
             # then never end. So the engine starts again from the file, as it would after a crash.
             # It needs the same when its pool or its disk has run out.
-            if not is_sound:
-                with suppress(StoreError):
-                    tx.run("CALL force_checkpoint_on_close=false")
             tx.connection.close()
             if not is_sound:
+                self._has_committed = False
                 self._disconnect()
 
     def _check_room(self, size: int) -> None:
@@ -168,7 +222,7 @@ class LadybugStore(Store):
         except OSError as error:
             raise StoreError(f"{self.path}: cannot write the store ({error.strerror})") from error
 
-    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
+    def _write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
         with self._turn:
             with suppress(OutOfPool), self._transaction(True, keep, bulk) as tx:
                 return work(tx)
@@ -180,7 +234,41 @@ class LadybugStore(Store):
             finally:
                 self._disconnect()
 
-    def suits_bulk(self) -> bool:
+    def trial(self, work: Callable[[Transaction], T]) -> T:
+        def in_current_format(tx: Transaction) -> T:
+            tables.extend(tx, found, STORE.current)
+            return work(tx)
+
+        with self._turn:
+            found = self.format
+            return self._write(work if found == STORE.current else in_current_format, keep=False)
+
+    def write_batch(self, work: BatchWork[A, T]) -> T:
+        with self._turn:
+            self.prepare()
+            may_go_in_bulk = self._has_stored and self._suits_bulk()
+            if may_go_in_bulk and not self.read(STORED, {"ids": list(work.ids)}).rows:
+                return self._write(partial(all_stages, work), bulk=True)
+            # A bulk write could lose the documents that it replaces, and may not survive a
+            # rollback after a large removal. So these are resolved in a trial, and then stored.
+            decided = self.trial(lambda tx: work.decide(tx, work.put(tx)))
+            self._write(lambda tx: (work.put(tx), work.finish(tx, decided)))
+            self._has_stored = True
+            return decided
+
+    def write_many(self, steps: Iterable[Callable[[Transaction], object]]) -> None:
+        listed = list(steps)  # in one transaction, as each commit writes a checkpoint
+        self.prepare()
+        self._write(lambda tx: [step(tx) for step in listed], bulk=True)
+
+    def import_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
+        if schema.EDGES[edge_type].source == "Lemma" or self._suits_bulk():
+            super().import_edges(edge_type, rows)
+        else:
+            self.write(lambda tx: tx.add_edges(edge_type, rows))
+
+    def _suits_bulk(self) -> bool:
+        """Whether documents can still be written in bulk within bounded memory."""
         # Not a count, as removed rows keep their places.
         (row,) = self.read("MATCH (m:Markable) RETURN max(offset(id(m))) AS last").rows
         return (row["last"] or 0) < BULK_MARKABLES
@@ -189,24 +277,35 @@ class LadybugStore(Store):
         return self._turn
 
     def _read(self, query: str, parameters: Row, seconds: float | None, limit: int | None) -> Table:
-        with self._turn, self._transaction() as tx:
+        def run(tx: Transaction) -> Table:
+            assert isinstance(tx, LadybugTransaction)
             if seconds:
                 tx.connection.set_query_timeout(int(seconds * 1000))
-            return tx._run(query, parameters, limit)
+            return tx._run(query, dict(parameters), limit)
+
+        with self._turn:
+            try:
+                with self._transaction() as tx:
+                    return run(tx)
+            except QueryError as error:
+                if self.format == STORE.current or not str(error).startswith("Binder"):
+                    raise
+            # It may name what an older store lacks, which a trial adds for the moment.
+            return self.trial(run)
 
     def _contents(self) -> dict[str, set[str]]:
         with self._turn, self._transaction() as tx:
-            names = [row["name"] for row in tx.run("CALL show_tables() RETURN name")]
-            return {
-                name: {row["name"] for row in tx.run(f"CALL table_info('{name}') RETURN name")}
-                if name in schema.NODES or name in schema.EDGES
-                else set()
-                for name in names
-            }
+            return {name: set(columns) for name, columns in tables.declared(tx).items()}
 
     def _disconnect(self) -> None:
         database, self._database = self._database, None
         if database is not None:
+            # The engine would rewrite the file's header even where nothing was written.
+            if not self._has_committed:
+                with suppress(StoreError), ladybug.Connection(database) as connection:
+                    tx = LadybugTransaction(connection, self.location)
+                    tx.run("CALL force_checkpoint_on_close=false")
+            self._has_committed = False
             database.close()
 
     def close(self) -> None:
@@ -220,20 +319,17 @@ class LadybugStore(Store):
                     self._lock.release()
 
 
+def _is_in_use(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise StoreError(f"{path}: cannot open the store ({error.strerror})") from error
+
+
 def _setting(name: str, default: int) -> int:
     value = os.environ.get(name) or str(default)
     if not value.isdecimal():
         raise StoreError(f"{name} must be a whole number, not {value!r}")
     return int(value)
-
-
-def _create_tables(tx: Transaction) -> None:
-    def declared(properties: dict[str, str]) -> list[str]:
-        return [f"{name} {kind}" for name, kind in properties.items()]
-
-    for label, properties in schema.NODES.items():
-        tx.run(f"CREATE NODE TABLE {label}({', '.join(declared(properties))}, PRIMARY KEY(id))")
-    for name, edge in schema.EDGES.items():
-        parts = [f"FROM {edge.source} TO {edge.target}", *declared(edge.properties)]
-        tx.run(f"CREATE REL TABLE {name}({', '.join(parts)})")
-    tx.run("CREATE (:Store {id: $id, format: $format, last_batch: $last_batch})", FRESH)

@@ -12,7 +12,18 @@ import neo4j
 from neo4j import exceptions, graph
 
 from kg.store import schema
-from kg.store.base import FRESH, Edge, Node, Row, Store, T, Table, Transaction, Walk
+from kg.store.base import (
+    SET_FORMAT,
+    STATED_FORMAT,
+    Edge,
+    Node,
+    Row,
+    Store,
+    T,
+    Table,
+    Transaction,
+    Walk,
+)
 from kg.store.neo4j.planner import with_planner_hints
 from kg.support.errors import QueryError, StoreError
 
@@ -54,7 +65,9 @@ class Neo4jTransaction(Transaction):
         self._unwind(f"MERGE (n:{label} {{id: row.id}}) ON CREATE SET n = row", _by(rows, "id"))
 
     def set_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        self._unwind(f"MERGE (n:{label} {{id: row.id}}) SET n = row", _by(rows, "id"))
+        # `+=` keeps the properties that users have added.
+        whole = [dict.fromkeys(schema.NODES[label]) | row for row in _by(rows, "id")]
+        self._unwind(f"MERGE (n:{label} {{id: row.id}}) SET n += row", whole)
 
     def add_edges(self, edge_type: str, rows: Sequence[Row]) -> None:
         edge = schema.EDGES[edge_type]
@@ -90,13 +103,12 @@ class _RolledBack(Exception):  # noqa: N818
 
 class Neo4jStore(Store):
     engine = "neo4j"
-    is_server = True
-    bulk_rows = 25_000
+    rows_at_once = 25_000
 
     def __init__(self, uri: str) -> None:
         if "@" in urlsplit(uri).netloc:
             raise StoreError("Give the login in NEO4J_USERNAME and NEO4J_PASSWORD, not in the URI.")
-        self.location = uri
+        self.location = self.shared_address = uri
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self._user = os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = os.environ.get("NEO4J_PASSWORD")
@@ -114,23 +126,33 @@ class Neo4jStore(Store):
         try:
             with self._session():
                 self._driver.verify_connectivity()
-            if not self._has_format():
-                self._set_up()
+            _ = self.format  # refuses a later store at once
         except BaseException:
             self.close()
             raise
 
-    def _set_up(self) -> None:
-        statements = [
-            f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE"
-            for label in schema.NODES
-        ] + [
-            f"CREATE INDEX IF NOT EXISTS FOR (n:{label}) ON ({', '.join(f'n.{p}' for p in names)})"
-            for label, names in schema.INDEXES
-        ]
-        self.write(lambda tx: [tx.run(statement) for statement in statements])
-        self.write(lambda tx: tx.run("CALL db.awaitIndexes()"))
-        self.write(lambda tx: tx.ensure_nodes("Store", [FRESH]))
+    def _stated_format(self) -> list[object]:
+        return [row["format"] for row in self.read(STATED_FORMAT)]
+
+    def advance_format(self, number: int) -> None:
+        """Each statement is safe to repeat, and the number comes last."""
+        old, new = schema.of_format(self.format), schema.of_format(number)
+        for label in (label for label in new.nodes if label not in old.nodes):
+            try:
+                self._declare(f"CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE")
+            except StoreError:
+                # The owner may have used a label before we did, with repeated ids or an index.
+                if label in schema.ADDED[1].nodes:
+                    raise
+                self._declare(f"INDEX IF NOT EXISTS FOR (n:{label}) ON (n.id)")
+        for label, names in new.indexes[len(old.indexes) :]:
+            columns = ", ".join(f"n.{name}" for name in names)
+            self._declare(f"INDEX IF NOT EXISTS FOR (n:{label}) ON ({columns})")
+        self._write(lambda tx: tx.run("CALL db.awaitIndexes()"))
+        self._write(lambda tx: tx.run(SET_FORMAT, {"format": number}))
+
+    def _declare(self, what: str) -> None:
+        self._write(lambda tx: tx.run(f"CREATE {what}"))
 
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:
@@ -160,7 +182,10 @@ class Neo4jStore(Store):
         except exceptions.DriverError as error:
             raise StoreError(f"{self.location}: {error}") from error
 
-    def write(self, work: Callable[[Transaction], T], keep: bool = True, bulk: bool = False) -> T:
+    def trial(self, work: Callable[[Transaction], T]) -> T:
+        return self._write(work, keep=False)
+
+    def _write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             result = work(Neo4jTransaction(transaction))
             if not keep:
@@ -175,6 +200,7 @@ class Neo4jStore(Store):
 
     @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
+        self.prepare()
         # An uncommitted node holds the lock on its unique id, and goes when its client dies.
         with self._session() as session, session.begin_transaction() as transaction:
             transaction.run("CREATE (:Store {id: $id})", id=f"lock:{name}").consume()

@@ -11,9 +11,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from kg.rules.calibration import FORMAT, check_model
+from kg.rules.calibration import check_model
 from kg.support.errors import ModelError
 from kg.support.files import replacing
+from kg.support.formats import MODEL
 from resolver.results import Proposal
 from resolver.systems.hybrid import network
 from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, average_probabilities
@@ -112,7 +113,7 @@ class Judge:
         tensors |= {f"spread/{name}": values for name, values in self.input_scales.items()}
         for number, member in enumerate(self.members):
             tensors |= {f"{number}/{name}": w.astype(np.float16) for name, w in member.items()}
-        about = {"format": FORMAT, "system": "hybrid", "members": len(self.members)}
+        about = {"format": MODEL.current, "system": "hybrid", "members": len(self.members)}
         with replacing(path) as scratch:
             scratch.write_bytes(
                 save(tensors, {"bridgegraph": json.dumps(about | asdict(self.card))})

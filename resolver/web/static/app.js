@@ -19,7 +19,7 @@ async function call(path, body) {
   const response = await fetch(`api/${path}`, { headers, method: body ? "POST" : "GET", body: body && JSON.stringify(body) });
   const answer = await response.json().catch(() => ({ detail: response.statusText }));
   byId("login").hidden = response.status !== 401;
-  if (!response.ok) throw new Error(answer.detail);
+  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
   return answer;
 }
 
@@ -73,7 +73,12 @@ const actions = {
   async resolve(fields) {
     const id = fields.elements.name.value.trim() || null;
     const body = { text: fields.text.value, system: fields.system.value, language: fields.language.value || null, id, store: id !== null };
-    showDocuments(result("resolve"), [await call("resolve", body)]);
+    const found = await call("resolve", { ...body, replace: false }).catch((error) => {
+      if (error.status !== 409) throw error;
+      if (confirm(`${error.message}\n\nReplace it?`)) return call("resolve", { ...body, replace: true });
+      throw new Error("Nothing was stored. Choose another name to keep both.");
+    });
+    showDocuments(result("resolve"), [found]);
   },
   async documents(fields) {
     location.hash = address("documents", { search: fields.search.value });

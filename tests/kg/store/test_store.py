@@ -1,20 +1,19 @@
 """The store's contract, on both engines."""
 
-import json
 import random
 import shutil
 import subprocess
 import threading
 
 import pytest
-from support import BIN, HAUS, HOUSE, free_port, pairs, small_knowledge, wipe
+from support import BIN, HAUS, HOUSE, everything, free_port, pairs, small_knowledge, wipe
 
 from bridgegraph import Graph, InputError, QueryError, Resolver, StoreError
 from kg.knowledge.folder import write_knowledge
 from kg.query.named import named_queries
 from kg.store import open_store, schema
 from kg.store.ladybug import store as ladybug
-from kg.store.paging import edge_pages, node_pages
+from kg.support.formats import STORE
 
 STORY = (
     "We rented a house. The roof leaked. We found another house. The roof leaked. The guests "
@@ -26,15 +25,6 @@ def fill(db):
     with Resolver(db) as resolver:
         texts = [{"id": "story", "text": STORY}, {"id": "a/b c ü", "text": HAUS}]
         return list(resolver.resolve_texts(texts))
-
-
-def everything(db):
-    def ordered(pages):
-        return sorted(json.dumps(row, sort_keys=True) for page in pages for row in page)
-
-    with open_store(db) as store:
-        nodes = {label: ordered(node_pages(store, label)) for label in schema.NODES}
-        return nodes | {name: ordered(edge_pages(store, name)) for name in schema.EDGES}
 
 
 def test_links_are_stored_with_what_made_them(db):
@@ -60,7 +50,7 @@ def test_no_store_leaves_the_graph_as_it_was(db):
     for _ in range(3):  # more than once: a rollback must not spoil the next
         with Resolver(db, store=False) as resolver:
             assert pairs(resolver.resolve(HOUSE + " Zebras fled.", id="story"))
-    assert everything(db) | {"Store": []} == before | {"Store": []}
+    assert everything(db) == before
 
 
 def test_a_failed_batch_stores_nothing_and_the_store_goes_on(db, tmp_path):
@@ -146,16 +136,17 @@ def test_keywords_in_strings_and_names_are_harmless_and_write_is_possible(db):
         assert graph.query("lexicon").rows[0]["ratio"] == 0.25
 
 
-def test_a_store_from_a_later_version_is_refused(db):
+@pytest.mark.parametrize(("number", "cause"), [(99, "format 99.*Upgrade"), (0, "damaged")])
+def test_a_store_from_a_later_version_is_refused(db, number, cause):
     with open_store(db) as store:
-        store.write(lambda tx: tx.run("MATCH (s:Store) SET s.format = 99"))
-        with pytest.raises(StoreError, match="format 99"):
-            store._has_format() if not store.is_server else open_store(db)
-        if store.is_server:
-            store.write(lambda tx: tx.run(f"MATCH (s:Store) SET s.format = {schema.FORMAT}"))
-    if "://" not in db:
-        with pytest.raises(StoreError, match="Upgrade bridgegraph"):
-            Graph(db)
+        store.write(lambda tx: tx.run(f"MATCH (s:Store) SET s.format = {number}"))
+        if store.shared_address:
+            with pytest.raises(StoreError, match=cause):
+                Graph(db)
+            store.write(lambda tx: tx.run(f"MATCH (s:Store) SET s.format = {STORE.current}"))
+            return
+    with pytest.raises(StoreError, match=cause):
+        Graph(db)
 
 
 def test_concurrent_writers_get_their_own_batches(db):

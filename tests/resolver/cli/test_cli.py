@@ -45,6 +45,7 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
         "id": "house",
         "language": "en",
         "text": HOUSE,
+        "metadata": {},
         "links": [
             {
                 "anaphor": {
@@ -120,10 +121,10 @@ def test_an_id_that_is_taken_is_refused_unless_replaced(cli, db, house, tmp_path
     other = tmp_path / "house.md"
     other.write_text(HAUS)
     assert [cli("resolve", house, "--db", db)[0] for _ in range(2)] == [0, 0]
-    for arguments in ([other], [house, other, "--no-store"]):
-        status, _, err = cli("resolve", *arguments, "--db", db)
-        assert (status, str(house) in err, str(other) in err) == (1, True, True)
-    assert cli("resolve", other, "--replace", "--db", db)[0] == 0
+    status, _, err = cli("resolve", other, "--db", db)
+    assert (status, str(house) in err, str(other) in err, "--id" in err) == (1, True, True, True)
+    status, _, err = cli("resolve", other, "--replace", "--db", db)
+    assert (status, f"Replaced the stored document 'house' from {house}" in err) == (0, True)
     assert (
         json.loads(cli("kg", "query", "documents", "--format", "jsonl", "--db", db)[1])["language"]
         == "de"

@@ -15,9 +15,9 @@ from support import BIN, DATA, HOUSE, pairs
 
 from bridgegraph import InputError, Resolver
 from kg.support import files
+from kg.support.errors import fail
 from resolver.formats import record
 from resolver.formats.reading import Reader, find_inputs
-from resolver.pipeline.batches import fail
 
 PROSE = (
     'Die Familie kaufte für viel Geld ein schönes Haus am Rand der Stadt, das "Rosenhof" hieß. '

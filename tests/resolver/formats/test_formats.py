@@ -7,10 +7,10 @@ import pytest
 from support import DATA, HOUSE, pairs
 
 from bridgegraph import InputError, Resolver
+from kg.support.errors import fail
 from resolver.analysis.analyser import Analyser
 from resolver.formats.conllu import parsed
 from resolver.formats.reading import Reader, find_inputs
-from resolver.pipeline.batches import fail
 
 ISNOTES = DATA / "isnotes/markables/wsj_9001_entity_level.xml"
 ONTONOTES = DATA / "ontonotes/wsj_9001.v4_gold_conll"

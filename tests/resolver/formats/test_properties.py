@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 from support import DATA
 
 from bridgegraph import InputError, Resolver
+from kg.api import store_of
 from resolver.analysis.layout import MAX_PIECE, paragraphs
 from resolver.analysis.markables import extract
-from resolver.api import text_record
+from resolver.formats.jsonl import text_record
 from resolver.formats.reading import READERS
 from resolver.formats.record import Source
 from resolver.formats.writing import write_to
+from resolver.pipeline.building import build_pipeline
 
 SENTENCES = [
     "We rented a house.",
@@ -80,7 +82,9 @@ def test_written_links_are_read_back(embedded, form):
         @given(texts)
         @settings(max_examples=12)
         def check(text):
-            [(record, outcome)] = resolver._pipeline.run([text_record(text)])
+            [(record, outcome)] = build_pipeline(store=False).run(
+                store_of(resolver.graph), [text_record(text)]
+            )
             write_to(stream := io.StringIO(), [(record, outcome)], form)
             [back] = READERS[form](Source.of(stream.getvalue(), "written"))
             extents = [(m.first_word, m.last_word + 1) for m in outcome.analysis.markables]

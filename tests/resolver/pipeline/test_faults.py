@@ -109,7 +109,7 @@ def pad(db, count):
     """Use up rows of the embedded engine, whose blocks have 131,072."""
     with open_store(db) as store:
         rows = [{"id": str(number), "batch": 0} for number in range(count)]
-        store.write(lambda tx: tx.add_nodes("Markable", rows), bulk=True)
+        store.write_many([lambda tx: tx.add_nodes("Markable", rows)])
         store.in_steps("MATCH (x:Markable)", "DETACH DELETE x")
 
 
@@ -161,10 +161,12 @@ def test_a_large_store_is_written_and_copied_without_bulk_edges(embedded, tmp_pa
 
 
 def test_the_log_of_another_store_is_named(embedded, cli):
-    with Resolver(embedded, store=False) as resolver:
-        resolver.resolve(HOUSE)
+    with open_store(embedded) as store:
+        store.next_batch()
+        log = Path(f"{embedded}.wal").read_bytes()
+    Path(f"{embedded}.wal").write_bytes(log)
     Path(embedded).unlink()
-    status, _, err = cli("kg", "status", "--db", embedded)
+    status, _, err = cli("kg", "load", "--db", embedded)
     assert (status, f"{embedded}.wal: this log is of another store" in err) == (1, True)
 
 

@@ -38,6 +38,15 @@ def test_documents_are_searched_paged_and_drawn(client):
     assert "/api/query" in client.get("/openapi.json").json()["paths"]
 
 
+def test_a_taken_name_is_replaced_only_on_request(client):
+    body = {"id": "b", "text": HOUSE, "store": True}
+    refused = client.post("/api/resolve", json=body | {"replace": False})
+    assert (refused.status_code, "Wir mieteten" in refused.json()["detail"]) == (409, True)
+    assert client.get("/api/document", params={"id": "b"}).json()["text"] == HAUS
+    assert client.post("/api/resolve", json=body | {"replace": True}).is_success
+    assert client.get("/api/document", params={"id": "b"}).json()["text"] == HOUSE
+
+
 def test_cypher_from_the_page_is_bounded(client, monkeypatch, tmp_path):
     def ask(cypher):
         return client.post("/api/query", json={"cypher": cypher})
@@ -138,6 +147,14 @@ def test_the_explorer_from_text_to_rule(page, embedded, cli):
         page.get_by_role("button", name="Resolve").click()
         expect(page.locator(".arc")).to_have_count(1)
         assert "Documents: 1" in cli("kg", "status", "--db", embedded)[1]  # while it serves
+        page.get_by_label("Text", exact=True).fill(f"{HOUSE} The guests waited. Some slept.")
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("button", name="Resolve").click()
+        expect(page.get_by_role("alert")).to_contain_text("Nothing was stored")
+        page.get_by_label("Text", exact=True).fill(f"{HOUSE} We left.")
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Resolve").click()
+        expect(page.locator("#page-resolve .text")).to_contain_text("We left.")
         page.get_by_role("link", name="Documents").click()
         page.get_by_role("link", name=MARKUP).click()
         expect(page.locator("#page-document h2")).to_contain_text(MARKUP)

@@ -1,0 +1,11 @@
+"""Small pieces of messages."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def opening(text: str, most: int = 40) -> str:
+    """The first words of a text, in quotes."""
+    flat = " ".join(text[: 10 * most].split())
+    return repr(flat if len(flat) <= most else f"{flat[:most]}…")

@@ -1,0 +1,67 @@
+"""The one place where options become a pipeline: for the API, the page, spaCy and a cluster."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from kg import languages
+from kg.api import Graph, store_of
+from kg.rules.files import user_rules
+from kg.store import Store
+from kg.support.errors import InputError
+from kg.support.paths import PathLike, Paths, as_list
+from resolver.analysis.analyser import Analyser
+from resolver.pipeline.batches import Pipeline
+from resolver.systems import make_system
+
+
+def build_pipeline(
+    *,
+    system: str = "rules",
+    language: str | None = None,
+    model: PathLike | None = None,
+    rules: Paths = (),
+    only: Collection[str] = (),
+    skip: Collection[str] = (),
+    parameters: Mapping[str, Any] | None = None,
+    weights: PathLike | None = None,
+    min_confidence: float | None = None,
+    encoder: PathLike | None = None,
+    store: bool = True,
+    replace: bool = False,
+    resume: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Pipeline:
+    """The arguments are those of `Resolver`."""
+    code = language and languages.language(language).code
+    chosen = make_system(
+        system,
+        [Path(folder) for folder in as_list(rules)],
+        as_list(only),
+        as_list(skip),
+        parameters,
+        Path(weights) if weights else None,
+        min_confidence,
+        os.fspath(encoder) if encoder else None,
+    )
+    rule_files = [rule.path for folder in as_list(rules) for rule in user_rules(Path(folder))]
+    read = tuple(os.fspath(path) for path in (*rule_files, weights, encoder, model) if path)
+    analyser = Analyser(code, os.fspath(model) if model else None)
+    return Pipeline(chosen, analyser, store, replace, resume, jobs, scheduler, read)
+
+
+def check(pipeline: Pipeline, store: Store) -> None:
+    """Find what cannot work before any time goes into parsing."""
+    pipeline.system.check(store)
+    if pipeline.scheduler and not store.shared_address:
+        raise InputError("Workers cannot share an embedded store. Give --db a Neo4j URI.")
+
+
+@contextmanager
+def opened(pipeline: Pipeline, db: PathLike | None) -> Iterator[Store]:
+    with Graph(db) as graph:
+        check(pipeline, store_of(graph))
+        yield store_of(graph)

@@ -1,0 +1,69 @@
+"""Take stored documents out for their successors, and keep the links that users made in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from kg.store import Row, Transaction
+from kg.store import documents as stored
+from kg.store.reading import read_some
+from kg.support.errors import InputError
+from resolver.analysis.document import Document
+from resolver.pipeline.ids import refusal, replacement_notice
+from resolver.pipeline.reading import as_proposal
+from resolver.results import Outcome
+
+_WITH_USERS_LINKS = (
+    "MATCH (a:Markable)-[l:BRIDGES_TO]->(b:Markable) WHERE a.batch = $batch AND a.doc IN $ids "
+    "AND (l.evidence IS NULL OR coalesce(l.rule, 'manual') = 'manual' "
+    "OR NOT EXISTS { MATCH (a)-[:PROPOSED]->(b) }) RETURN DISTINCT a.doc AS id"
+)
+
+
+@dataclass
+class Replacement:
+    refused: dict[str, InputError] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)  # to be given once the batch is stored
+    users_links: dict[str, list[Row]] = field(default_factory=dict)
+
+    def with_users_links(self, outcome: Outcome) -> Outcome:
+        """Each stands in place of the system's link, if both its phrases are where they were."""
+        document = outcome.analysis.document
+        if document.id not in self.users_links:
+            return outcome
+        places = {
+            (m.start_char, document.text[m.start_char : m.end_char]): m.position
+            for m in outcome.analysis.markables
+        }
+        own = []
+        for link in self.users_links[document.id]:
+            ends = link["anaphor"], link["antecedent"]
+            anaphor, antecedent = (places.get((end["start_char"], end["text"])) for end in ends)
+            if anaphor is None or antecedent is None:
+                self.notices.append(
+                    f"{document.id}: your link from {ends[0]['text']!r} to {ends[1]['text']!r} is "
+                    "gone, as these phrases are no longer where they were."
+                )
+            else:
+                own.append(as_proposal(link, anaphor, antecedent))
+        taken = {link.anaphor for link in own}
+        chosen = own + [link for link in outcome.chosen if link.anaphor not in taken]
+        return replace(outcome, chosen=sorted(chosen, key=lambda link: link.anaphor))
+
+
+def make_room(tx: Transaction, documents: Sequence[Document], may_replace: bool) -> Replacement:
+    query = f"{stored.STORED}, d.text AS text"
+    present = {row["id"]: row for row in tx.run(query, {"ids": [d.id for d in documents]})}
+    found, going = Replacement(), []
+    for document in (d for d in documents if d.id in present):
+        row = present[document.id]
+        if error := refusal(document, row, may_replace):
+            found.refused[document.id] = error
+        else:
+            going.append(row)
+            found.notices += filter(None, [replacement_notice(document, row)])
+    for where in stored.by_batch(going):
+        if edited := [row["id"] for row in tx.run(_WITH_USERS_LINKS, where)]:
+            for old in read_some(tx.run, edited):
+                found.users_links[old.properties["id"]] = old.users_links()
+    stored.delete(tx, going)
+    return found

@@ -1,0 +1,46 @@
+"""Stored documents as a run's input, in place of files."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from kg.store import Store
+from kg.store.reading import Selection, StoredDocument, read_documents
+from kg.support.errors import OnError
+from resolver.formats.record import Record
+from resolver.pipeline.backfill import add_parse
+from resolver.pipeline.batches import Pipeline
+from resolver.pipeline.reading import document_of, outcome_of
+from resolver.results import Outcome
+
+log = logging.getLogger("bridgegraph")
+
+
+def _parsed(
+    pipeline: Pipeline, store: Store, ids: Sequence[str], keep: bool
+) -> Iterator[StoredDocument]:
+    is_first = True
+    for document in read_documents(store, Selection(ids)):
+        if "parse" not in document.properties:
+            if is_first:
+                log.warning("Parsing documents that an earlier release stored without their words")
+            add_parse(store, document, pipeline.analyser, keep)
+            is_first = False
+        yield document
+
+
+def as_stored(
+    pipeline: Pipeline, store: Store, ids: Sequence[str], needs_tokens: bool
+) -> Iterator[tuple[Record, Outcome]]:
+    found = (
+        _parsed(pipeline, store, ids, pipeline.keep)
+        if needs_tokens
+        else read_documents(store, Selection(ids))
+    )
+    return ((Record(outcome.analysis.document), outcome) for outcome in map(outcome_of, found))
+
+
+def resolved_again(
+    pipeline: Pipeline, store: Store, ids: Sequence[str], on_error: OnError
+) -> Iterator[tuple[Record, Outcome]]:
+    found = _parsed(pipeline, store, ids, keep=False)  # the run itself stores the parse
+    return pipeline.run(store, (Record(document_of(document)) for document in found), on_error)

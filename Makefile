@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO_DB := $(VENV)/demo.lbug
 
-.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de
+.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de relations
 
 demo: $(VENV)/installed
 	$(BIN)/kg load --db $(DEMO_DB)
@@ -36,6 +36,11 @@ knowledge-de: $(VENV)/installed
 		--translations $(DATA)/de-wn-wikt.tab.xz \
 		$(addprefix --political-corpus ,$(sort $(wildcard $(DATA)/text-corpora/de-bundestag*))) \
 		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*
+
+# Rebuilds the network for prepositions and facts. It needs the extra `train`, and resumes.
+relations: $(VENV)/installed
+	$(BIN)/python -m resolver.training.relations $(DATA)/tne/train.jsonl.xz $(DATA)/tne/dev.jsonl.xz \
+		-o resolver/systems/weights/relations-en.safetensors
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed")'

@@ -26,14 +26,18 @@ if TYPE_CHECKING:
     )
     from resolver.api import Resolver
     from resolver.evaluation.api import evaluate
-    from resolver.results import Link, Resolution, Span
+    from resolver.formats.enriched import Chunk
+    from resolver.results import Entity, Fact, Link, Resolution, Span
     from resolver.training.api import train
 
     __version__: str
 
 __all__ = [
     "BridgegraphError",
+    "Chunk",
     "Edge",
+    "Entity",
+    "Fact",
     "Graph",
     "InputError",
     "Link",
@@ -67,7 +71,8 @@ _HOMES = {
     "kg.support.errors": "BridgegraphError InputError ModelError QueryError RuleError StoreError",
     "resolver.api": "Resolver",
     "resolver.evaluation.api": "evaluate",
-    "resolver.results": "Link Resolution Span",
+    "resolver.results": "Entity Fact Link Resolution Span",
+    "resolver.formats.enriched": "Chunk",
     "resolver.training.api": "train",
 }
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Span groups are saved by DocBin even without its store_user_data.
 ANAPHORS, ANTECEDENTS = "bridging_anaphors", "bridging_antecedents"
+CLUSTERS, OWN_CLUSTERS = "coref_clusters", "bridging_clusters"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class SpanLink:
     relation: str
     confidence: float
     evidence: dict[str, Any]
+    preposition: str | None = None
 
 
 def _links(doc: Doc) -> list[SpanLink]:
@@ -119,13 +121,29 @@ class Bridging:
 
 
 def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
+    from resolver.results import entity_id
+
     def spans(positions: Iterable[int]) -> list[Span]:
         markables = (outcome.analysis.markables[position] for position in positions)
         return [doc[m.first_word : m.last_word + 1] for m in markables]
 
-    names = ("rule", "relation", "confidence", "evidence")
+    names = ("rule", "relation", "confidence", "evidence", "preposition")
     values = [{name: getattr(link, name) for name in names} for link in outcome.chosen]
     anaphors = spans(link.anaphor for link in outcome.chosen)
     doc.spans[ANAPHORS] = SpanGroup(doc, name=ANAPHORS, spans=anaphors, attrs={"links": values})
     doc.spans[ANTECEDENTS] = spans(link.antecedent for link in outcome.chosen)
+    prefix = _cluster_prefix(doc)
+    clusters = [(at, e) for at, e in enumerate(outcome.entities) if len(e.mentions) > 1]
+    for number, (at, entity) in enumerate(clusters, 1):
+        name = f"{prefix}_{number}"
+        about = {"entity": entity_id(at), "name": entity.name, "type": entity.type}
+        doc.spans[name] = SpanGroup(doc, name=name, spans=spans(entity.mentions), attrs=about)
     return doc
+
+
+def _cluster_prefix(doc: Doc) -> str:
+    """As coreference components name their groups, unless one of them has run. Ours are removed."""
+    for name in [n for n in doc.spans if n.startswith((CLUSTERS, OWN_CLUSTERS))]:
+        if "entity" in doc.spans[name].attrs:
+            del doc.spans[name]
+    return OWN_CLUSTERS if any(name.startswith(CLUSTERS) for name in doc.spans) else CLUSTERS

@@ -86,11 +86,14 @@ class Graph:
         documents: Collection[str] = (),
         rules: Collection[str] = (),
         min_confidence: float = 0.0,
+        entities: bool = False,
     ) -> "networkx.DiGraph":
-        """The links, as edges from anaphor to antecedent between the markables' ids."""
-        from kg.export.network import link_graph
+        """The links between markables or, with `entities`, the relations between entities."""
+        from kg.export.network import entity_graph, link_graph
 
-        return link_graph(self._selected(documents, rules, min_confidence))
+        return (entity_graph if entities else link_graph)(
+            self._selected(documents, rules, min_confidence)
+        )
 
     def export(
         self,
@@ -102,6 +105,7 @@ class Graph:
         rules: Collection[str] = (),
         min_confidence: float = 0.0,
         knowledge: bool = False,
+        entities: bool = False,
     ) -> None:
         """Write the links to a file, or to standard output, as `kg export` does."""
         if format not in export.FORMATS or (knowledge and format == "graphml"):
@@ -114,7 +118,8 @@ class Graph:
             if format == "graphml":
                 from kg.export import network
 
-                network.write_graphml(network.link_graph(stored), stream)
+                build = network.entity_graph if entities else network.link_graph
+                network.write_graphml(build(stored), stream)
                 return
             from kg.export import rdf
 

@@ -15,16 +15,17 @@ from kg.support.errors import BridgegraphError, InputError, OnError, fail
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
 from resolver.analysis.batch import Batch
+from resolver.formats.enriched import CHUNK_SIZE
 from resolver.formats.jsonl import text_record
 from resolver.formats.reading import Input, Reader, find_inputs, make_reader, origins
 from resolver.formats.record import Record, printable
-from resolver.formats.writing import Output
+from resolver.formats.writing import Enriching, Output
 from resolver.pipeline.batches import try_out
 from resolver.pipeline.building import build_pipeline, check
 from resolver.pipeline.ids import distinct
 from resolver.pipeline.reading import outcome_of
 from resolver.pipeline.stored import as_stored, resolved_again
-from resolver.pipeline.storing import write_links
+from resolver.pipeline.storing import write_outcomes
 from resolver.results import Outcome, Resolution
 from resolver.systems import make_system
 from resolver.systems.explaining import Explainer
@@ -35,7 +36,8 @@ log = logging.getLogger("bridgegraph")
 class Resolver:
     """Finds bridging links, and stores them in a graph.
 
-    The arguments are the options of the `resolve` command; `store=False` is `--no-store`.
+    The arguments are the options of the `resolve` command; `store=False` is `--no-store`. With
+    `facts`, the default system gives way to `hybrid`, the only one that finds them.
     """
 
     def __init__(
@@ -57,6 +59,7 @@ class Resolver:
         resume: bool = False,
         jobs: int = 1,
         scheduler: str | None = None,
+        facts: bool = False,
     ) -> None:
         self._pipeline = build_pipeline(
             system=system,
@@ -74,6 +77,7 @@ class Resolver:
             resume=resume,
             jobs=jobs,
             scheduler=scheduler,
+            facts=facts,
         )
         self.graph = Graph(db)
         try:
@@ -128,6 +132,7 @@ class Resolver:
         format: str = "table",
         *,
         id: str | None = None,
+        chunk_size: int = CHUNK_SIZE,
         input_format: str | None = None,
         reparse: bool = False,
         ontonotes: PathLike | None = None,
@@ -139,7 +144,9 @@ class Resolver:
         if id is not None and (not id or len(inputs) > 1):
             raise InputError("--id takes a name for the one document of one input.")
         reader = replace(make_reader(input_format, reparse, ontonotes), id=id)
-        target = self._output(output, format, len(inputs), [i.path or "-" for i in inputs])
+        target = self._output(
+            output, format, chunk_size, len(inputs), [i.path or "-" for i in inputs]
+        )
         target.check(lambda: [*filter(None, [id]), *self._ids(inputs, reader)])
         failures.write(self._outcomes(inputs, reader, failures), target)
 
@@ -150,6 +157,7 @@ class Resolver:
         format: str = "table",
         *,
         resolve: bool = False,
+        chunk_size: int = CHUNK_SIZE,
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> None:
         """Write stored documents in any format: as they are, or resolved again."""
@@ -158,7 +166,7 @@ class Resolver:
         if not rows:
             log.warning("%s holds no documents; `resolve` stores some.", store.location)
         target = self._output(
-            output, format, len(rows), [r["source"] for r in rows if r["source"] != "-"]
+            output, format, chunk_size, len(rows), [r["source"] for r in rows if r["source"] != "-"]
         )
         target.check(lambda: [row["id"] for row in rows])
         results = (
@@ -186,7 +194,7 @@ class Resolver:
             raise InputError(f"{document}: neither a file nor the id of a stored document")
 
         def work(tx: Transaction, batch: Batch) -> list[list[Row] | InputError]:
-            write_links(tx, system.resolve(tx, batch))
+            write_outcomes(tx, batch, system.resolve(tx, batch))
             results: list[list[Row] | InputError] = []
             for found in read_some(tx.run, [a.document.id for a in batch.analyses]):
                 try:
@@ -205,10 +213,16 @@ class Resolver:
         return explanations
 
     def _output(
-        self, output: PathLike | None, format: str, count: int, inputs: list[PathLike]
+        self,
+        output: PathLike | None,
+        format: str,
+        chunk_size: int,
+        count: int,
+        inputs: list[PathLike],
     ) -> Output:
         read = [*inputs, *self._pipeline.own_files] if output else []
-        return Output.to(output, format, count, Protected(self._store.location, read))
+        target = Output.to(output, format, count, Protected(self._store.location, read))
+        return replace(target, options=Enriching(chunk_size, self._pipeline.system.min_confidence))
 
     def _ids(self, inputs: list[Input], reader: Reader) -> Iterator[str]:
         """The ids that a run will give. A pipe is left out, as it can be read only once."""

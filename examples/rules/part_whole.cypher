@@ -4,6 +4,7 @@
 //   GUMBridge dev; use it with --rules examples/rules.
 // language: en
 // relation: part
+// preposition: of
 // priority: 4
 // confidence: 0.339
 // parameter: window = 3

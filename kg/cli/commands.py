@@ -175,7 +175,10 @@ def status(output_format: str, db: str | None) -> None:
         click.echo("  " + ", ".join(f"{n} {t['rows']:,}" for n, t in knowledge["tables"].items()))
         click.echo("  lists: " + ", ".join(knowledge["lexicons"]))
     click.echo(
-        ", ".join(f"{k.capitalize()}: {found[k]:,}" for k in ("documents", "markables", "links"))
+        ", ".join(
+            f"{k.capitalize()}: {found[k]:,}"
+            for k in ("documents", "markables", "entities", "links")
+        )
     )
     for row in found["made_by"]:
         made_by = ", ".join(f"{key} {row[key]}" for key in ("system", "model", "knowledge"))
@@ -188,23 +191,31 @@ def status(output_format: str, db: str | None) -> None:
 @click.argument("name", required=False)
 @click.option("--lang", type=LANGUAGE, help="Only this language's rules.")
 @click.option("--system", type=click.Choice(["rules", "paper"]), default="rules", show_default=True)
+@click.option("--coreference", is_flag=True, help="List the rules that join mentions instead.")
 @rules_option
 @format_option("table", "jsonl", "csv")
 @click.option("--db", hidden=True, expose_value=False)
 def rules(
-    name: str | None, lang: str | None, system: str, rules: tuple[Path, ...], output_format: str
+    name: str | None,
+    lang: str | None,
+    system: str,
+    coreference: bool,
+    rules: tuple[Path, ...],
+    output_format: str,
 ) -> None:
     """List the rules in order of priority, or print the text of the rule NAME."""
     from kg.query.tables import table_of, write_table
     from kg.rules.calibration import list_rules
 
-    found = list_rules(system, language=lang, rules=rules, only=[name] if name else [])
+    found = list_rules(
+        system, language=lang, rules=rules, only=[name] if name else [], coreference=coreference
+    )
     if name and output_format == "table":
-        click.echo("\n".join(rule.text for rule in found), nl=False)
+        click.echo("\n".join(dict.fromkeys(rule.text for rule in found)), nl=False)
         return
     columns = ["language", "name", "relation", "confidence", "parameters", "captures"]
     if output_format != "table":
-        columns += ["priority", "example", "source", "path", "text"]
+        columns += ["priority", "example", "source", "path", "text", "preposition"]
     rows = [{column: getattr(rule, column) for column in columns} for rule in found]
     write_table(table_of(rows), output_format, sys.stdout)
 
@@ -318,9 +329,10 @@ def query(
 @click.option("--rule", "rules", multiple=True, callback=names, help="Only these rules' links.")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="P")
 @click.option("--knowledge", is_flag=True, help="Add the lexicons, ratios and connectivity.")
+@click.option("--entities", is_flag=True, help="In GraphML, make the nodes entities, not phrases.")
 @db_option
 def export(output_format: str | None, output: Path | None, db: str | None, **options: Any) -> None:
-    """Write the links as RDF or GraphML."""
+    """Write the links and entities as RDF or GraphML."""
     from kg.api import Graph
 
     endings = {".nt": "ntriples", ".jsonld": "jsonld", ".json": "jsonld", ".graphml": "graphml"}

@@ -20,6 +20,7 @@ SYSTEM = Namespace("http://purl.org/olia/system.owl#")
 ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
 LIME = Namespace("http://www.w3.org/ns/lemon/lime#")
 FRAC = Namespace("http://www.w3.org/ns/lemon/frac#")
+ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")
 BG = Namespace("urn:bridgegraph:vocabulary#")  # a URN, as the project owns no web address
 PREFIXES = {
     "nif": NIF,
@@ -28,6 +29,7 @@ PREFIXES = {
     "ontolex": ONTOLEX,
     "lime": LIME,
     "frac": FRAC,
+    "itsrdf": ITSRDF,
 }
 PREFIXES |= {"bg": BG, "prov": PROV, "dcterms": DCTERMS, "rdfs": RDFS, "xsd": XSD, "rdf": RDF}  # type: ignore[dict-item]
 
@@ -92,21 +94,41 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
     def offsets(span: Row) -> str:
         return f"{span['start_char']}_{span['end_char']}"
 
+    def phrase(span: Row) -> URIRef:
+        return names("document", id_, fragment=f"offset_{offsets(span)}")
+
+    def entity(entity_id: str) -> URIRef:
+        return names(
+            "document", id_, fragment=f"entity_{quote(entity_id.rpartition('#')[2], safe='')}"
+        )
+
+    ends_of_links = (
+        link[end]["id"] for link in document.links for end in ("anaphor", "antecedent")
+    )
+    mentions = (markable for e in document.entities.values() for markable in e["mentioned"])
+    for span in map(document.markables.__getitem__, dict.fromkeys((*ends_of_links, *mentions))):
+        yield from _about(
+            phrase(span),
+            (RDF.type, NIF.Phrase),
+            (NIF.referenceContext, context),
+            (NIF.anchorOf, Literal(span["text"], lang=language)),
+            (NIF.beginIndex, _index(span["start_char"])),
+            (NIF.endIndex, _index(span["end_char"])),
+        )
+        if "lemma" in span:
+            yield phrase(span), BG.headLemma, names.lemma(span["lemma"])
+            yield from _entry(span["lemma"], names)
+    for entity_id, e in document.entities.items():
+        yield from _entity(entity(entity_id), e, language, names)
+        for markable in e["mentioned"]:
+            yield phrase(document.markables[markable]), ITSRDF.taIdentRef, entity(entity_id)
+    for r in document.relations:
+        subject, object_ = entity(r["source"]), entity(r["target"])
+        label = f"{quote(str(r['origin']), safe='')}_{subject.fragment}_{object_.fragment}"
+        yield from _relation(names("document", id_, fragment=label), subject, object_, r)
     for link in document.links:
         ends = link["anaphor"], link["antecedent"]
-        phrases = [names("document", id_, fragment=f"offset_{offsets(span)}") for span in ends]
-        for phrase, span in zip(phrases, ends, strict=True):
-            yield from _about(
-                phrase,
-                (RDF.type, NIF.Phrase),
-                (NIF.referenceContext, context),
-                (NIF.anchorOf, Literal(span["text"], lang=language)),
-                (NIF.beginIndex, _index(span["start_char"])),
-                (NIF.endIndex, _index(span["end_char"])),
-            )
-            if "lemma" in span:
-                yield phrase, BG.headLemma, names.lemma(span["lemma"])
-                yield from _entry(span["lemma"], names)
+        phrases = [phrase(span) for span in ends]
         yield from _about(
             names("document", id_, fragment=f"bridge_{offsets(ends[0])}_{offsets(ends[1])}"),
             (RDF.type, OLIA.BridgingRelation),
@@ -117,7 +139,41 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
             (BG.confidence, _decimal(link["confidence"])),
             (BG.evidence, Literal(json.dumps(link["evidence"], ensure_ascii=False))),
             (PROV.wasGeneratedBy, run),
+            *((BG[key], Literal(link[key])) for key in ("preposition", "status") if key in link),
         )
+
+
+def _entity(iri: URIRef, entity: Row, language: str, names: Names) -> Iterator[Triple]:
+    yield from _about(
+        iri,
+        (RDF.type, BG.Entity),
+        (RDFS.label, Literal(entity["name"], lang=language)),
+        (BG.entityType, Literal(entity["type"])),
+    )
+    if named := entity.get("named"):
+        # Not owl:sameAs: two entities of one name need not be one thing.
+        name = names("name", *named["id"].split(":", 1))
+        yield iri, BG.named, name
+        yield from _about(
+            name, (RDF.type, BG.Name), (RDFS.label, Literal(named["text"], lang=language))
+        )
+
+
+def _relation(iri: URIRef, subject: URIRef, object_: URIRef, r: Row) -> Iterator[Triple]:
+    yield subject, BG.relatesTo, object_
+    yield from _about(
+        iri,
+        (RDF.type, RDF.Statement),
+        (RDF.subject, subject),
+        (RDF.predicate, BG.relatesTo),
+        (RDF.object, object_),
+        (BG.confidence, _decimal(r["confidence"])),
+        *(
+            (BG[k], Literal(r[k]))
+            for k in ("preposition", "relation", "origin", "implicit")
+            if k in r
+        ),
+    )
 
 
 def _entry(lemma_id: str, names: Names) -> Iterator[Triple]:

@@ -5,6 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+# How two things can relate: the labels of TNE (Elazar et al. 2022), for every language.
+PREPOSITIONS = (
+    *"of in for from at to on with by about against after between before during over".split(),
+    *"near under into around among outside inside".split(),
+    "member of",
+)
+
 
 class Word(Protocol):
     @property
@@ -16,22 +23,46 @@ class Word(Protocol):
     @property
     def tag(self) -> str: ...
 
+    @property
+    def lemma(self) -> str: ...
+
+    @property
+    def morph(self) -> str: ...
+
+    @property
+    def label(self) -> str: ...  # its dependency, in the scheme of the input
+
+    @property
+    def children(self) -> Sequence["Word"]: ...
+
+
+class Written(NamedTuple):
+    """A word of a phrase that is to be quoted out of its sentence."""
+
+    text: str
+    space: str  # what follows it
+    lemma: str
+    pos: str
+    tag: str
+    morph: str
+
 
 class Pronoun(NamedTuple):
     lemma: str
     person: int
     number: str
+    gender: str = ""
 
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def pronouns(*rows: tuple[str, int, str]) -> dict[str, Pronoun]:
-    """From rows of forms, the lemma first, with their person and number."""
+def pronouns(*rows: tuple[str, int, str, str]) -> dict[str, Pronoun]:
+    """From rows of forms, the lemma first, with their person, number and gender."""
     return {
-        form: Pronoun(forms.split()[0], person, number)
-        for forms, person, number in rows
+        form: Pronoun(forms.split()[0], person, number, gender)
+        for forms, person, number, gender in rows
         for form in forms.split()
     }
 
@@ -74,6 +105,12 @@ class Language:
     prepositions_in_markables: bool
     # Whether "her husband" counts as a phrase that contains another.
     possessives_embed: bool
+    gender: Callable[[Word], str]  # of a noun or a name, where the language shows it
+    is_expletive: Callable[[Word, Word], bool]  # of a pronoun and its head: "it rains"
+    copulas: frozenset[str]
+    speech_verbs: frozenset[str]
+    # A phrase and the index of its head, standing alone or after one of `PREPOSITIONS`.
+    wording: Callable[[Sequence[Written], int, str | None], str]
     # From a noun in lower case to its dictionary form, and from that to the head of a compound.
     whole_lemma: Callable[[str], str]
     compound_head: Callable[[str], str] = str

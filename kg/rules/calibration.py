@@ -89,8 +89,12 @@ def list_rules(
     language: str | None = None,
     rules: Paths = (),
     only: Collection[str] = (),
+    coreference: bool = False,
 ) -> list[Rule]:
-    """The rules of the system `rules` or `paper`, by language and then in order of priority."""
+    """The rules of the system `rules` or `paper`, by language and then in order of priority.
+
+    These are the bridging rules, or those of `coreference`, or those that `only` names.
+    """
     if system not in RULE_SYSTEMS:
         raise RuleError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
     chosen = calibrated(choose(system, map(Path, as_list(rules)), as_list(only)), system)
@@ -99,6 +103,7 @@ def list_rules(
         for code, ordered in chosen.items()
         for rule in ordered
         if language in (None, code)
+        if (rule.name in as_list(only) if only else rule.is_coreference == coreference)
     ]
     if only and not found:
         raise RuleError(f"There is no such rule for '{language}'.")

@@ -7,10 +7,12 @@ from typing import Any
 
 from cypher import files, guard, tokens
 from kg.languages import LANGUAGES
+from kg.languages.base import PREPOSITIONS
 from kg.support.errors import RuleError
 from kg.support.files import read_text
 
 RELATIONS = ("part", "attribute", "set", "comparison", "associative")
+COREFERENCE = "coreference"  # the relation of a rule that joins mentions, and makes no link
 RULE_SYSTEMS = ("rules", "paper")
 BUNDLED_RULES = files.ROOT / "rules"
 
@@ -29,6 +31,11 @@ class Rule:
     confidence: float = 0.5
     systems: tuple[str, ...] = RULE_SYSTEMS
     parameters: dict[str, Any] = field(default_factory=dict)
+    preposition: str | None = None
+
+    @property
+    def is_coreference(self) -> bool:
+        return self.relation == COREFERENCE
 
     @property
     def is_bundled(self) -> bool:
@@ -57,11 +64,21 @@ def parse_rule(text: str, path: Path, language: str | None = None) -> Rule:
             confidence=_number(header, "confidence", Rule.confidence),
             systems=tuple(header.get("systems", "").replace(",", " ").split()) or RULE_SYSTEMS,
             parameters=parsed.parameters,
+            preposition=_preposition(header),
         )
         _check(rule)
     except ValueError as error:
         raise RuleError(f"{path}: {error}") from error
     return rule
+
+
+def default_preposition(relation: str) -> str | None:
+    return None if relation in ("comparison", COREFERENCE) else "of"
+
+
+def _preposition(header: dict[str, str]) -> str | None:
+    given = header.get("preposition", default_preposition(header.get("relation", "")))
+    return None if given == "none" else given
 
 
 def _number(header: dict[str, str], key: str, default: float) -> float:
@@ -73,7 +90,8 @@ def _number(header: dict[str, str], key: str, default: float) -> float:
 
 def _check(rule: Rule) -> None:
     for key, values, allowed in (
-        ("relation", [rule.relation], RELATIONS),
+        ("relation", [rule.relation], (*RELATIONS, COREFERENCE)),
+        ("preposition", [rule.preposition or "none"], (*PREPOSITIONS, "none")),
         ("language", [rule.language] if rule.language else [], LANGUAGES),
         ("systems", rule.systems, RULE_SYSTEMS),
     ):
@@ -92,8 +110,9 @@ def _cypher_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def bundled_rules(language: str, system: str) -> dict[str, Rule]:
-    """The paper's rules and, for `rules`, the extended ones, which replace any of their name."""
-    folders = [BUNDLED_RULES / language]
+    """Coreference, the paper's rules and, for `rules`, the extended ones. A later name wins."""
+    folders = [BUNDLED_RULES / COREFERENCE, BUNDLED_RULES / language / COREFERENCE]
+    folders.append(BUNDLED_RULES / language)
     if system == "rules":
         folders.append(BUNDLED_RULES / language / "extended")
     found = (read_rule(path, language) for f in folders for path in _cypher_files(f.glob("*")))
@@ -130,11 +149,13 @@ def choose(
     settable = {key for r in everything for p in r.parameters for key in (p, f"{r.name}.{p}")}
     if unknown := sorted(set(parameters or {}) - settable):
         raise RuleError(f"No rule has a parameter {unknown[0]!r}; `kg rules` lists them.")
+    # Naming some bridging rules leaves coreference as it is, and the other way round.
+    narrowed = {rule.is_coreference for rule in everything if rule.name in only}
     return {
         language: [
             _with_parameters(rule, parameters or {})
             for rule in rules.values()
-            if (not only or rule.name in only) and rule.name not in skip
+            if (rule.is_coreference not in narrowed or rule.name in only) and rule.name not in skip
         ]
         for language, rules in available.items()
     }

@@ -17,6 +17,10 @@ STORED = (
 )
 # A database may hold Documents of its owner, which have no batch.
 OURS = "(d:Document) WHERE d.batch IS NOT NULL"
+_NAMES = (
+    "MATCH (e:Entity)-[:NAMED]->(n:Name) WHERE e.batch = $batch AND e.doc IN $ids "
+    "RETURN DISTINCT n.id AS id"
+)
 _AT_ONCE = 50
 
 
@@ -32,12 +36,33 @@ def by_batch(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def delete(tx: Transaction, rows: Sequence[Row]) -> None:
-    """Drop documents, given as rows of `STORED`."""
+def delete(tx: Transaction, rows: Sequence[Row]) -> list[str]:
+    """Drop documents, given as rows of `STORED`. Returns the ids of the names that they had."""
+    names = []
     for parameters in by_batch(rows):
+        names += [row["id"] for row in tx.run(_NAMES, parameters)]
         for label, key in BATCHED.items():
             query = f"MATCH (n:{label}) WHERE n.batch = $batch AND n.{key} IN $ids DETACH DELETE n"
             tx.run(query, parameters)
+    return names
+
+
+def drop_unused_names(store: Store, ids: Sequence[str]) -> None:
+    """In a transaction of its own, so that no writer holds a name and waits for more."""
+    unused = (
+        "UNWIND $ids AS wanted MATCH (n:Name {id: wanted}) "
+        "WHERE NOT EXISTS { MATCH (n)--() } RETURN n.id AS id ORDER BY id"
+    )
+
+    def work(tx: Transaction) -> None:
+        # Locked first, as another writer may be about to use one.
+        tx.run("UNWIND $ids AS wanted MATCH (n:Name {id: wanted}) SET n.text = n.text", found)
+        if still := [row["id"] for row in tx.run(unused, found)]:
+            tx.run("UNWIND $ids AS wanted MATCH (n:Name {id: wanted}) DELETE n", {"ids": still})
+
+    rows = store.read(unused, {"ids": sorted(set(ids))}).rows if ids else []
+    if (found := {"ids": [row["id"] for row in rows]})["ids"]:
+        store.write(work)
 
 
 def stored(store: Store, ids: Sequence[str]) -> list[Row]:
@@ -52,8 +77,10 @@ def stored(store: Store, ids: Sequence[str]) -> list[Row]:
 def remove(store: Store, ids: Sequence[str]) -> int:
     """Drop documents with their links. If one of them is not there, none is dropped."""
     rows = sorted(stored(store, ids), key=lambda row: row["batch"])
+    names: list[str] = []
     for start in range(0, len(rows), _AT_ONCE):
-        store.write(partial(delete, rows=rows[start : start + _AT_ONCE]))
+        names += store.write(partial(delete, rows=rows[start : start + _AT_ONCE]))
+    drop_unused_names(store, names)
     return len(rows)
 
 
@@ -76,6 +103,7 @@ def status(store: Store) -> dict[str, Any]:
         },
         "documents": store.count(OURS),
         "markables": store.count("(:Markable)"),
+        "entities": store.count("(e:Entity) WHERE e.batch IS NOT NULL") if store.format > 1 else 0,
         "links": store.count("()-[:BRIDGES_TO]->()"),
         "made_by": made_by.rows,
     }

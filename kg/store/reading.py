@@ -1,4 +1,4 @@
-"""The one reader of stored documents, with their markables and links."""
+"""The one reader of stored documents, with their markables, links and entities."""
 
 import json
 import logging
@@ -11,6 +11,7 @@ from kg.store.documents import document_ids, stored
 
 log = logging.getLogger("bridgegraph")
 MANUAL = "manual"  # in place of a rule's name, for a link that the user made in Cypher
+LINK, FACT = "link", "fact"  # the origins of RELATES_TO
 _AT_ONCE = 50
 _OWN = "WHERE a.batch = $batch AND a.doc IN $ids"
 _OFFSETS = {"start_char", "end_char", "head_start", "head_end"}
@@ -33,6 +34,9 @@ class StoredDocument:
     markables: dict[str, Row] = field(default_factory=dict)  # by id, in text order
     links: list[Row] = field(default_factory=list)
     proposals: list[Row] = field(default_factory=list)
+    # By id, in the order of their first mentions. `mentioned` has each markable's confidence.
+    entities: dict[str, Row] = field(default_factory=dict)
+    relations: list[Row] = field(default_factory=list)  # with the ids `source` and `target`
 
     def users_links(self) -> list[Row]:
         """Those made in Cypher: each link of a system has evidence, and was proposed."""
@@ -51,6 +55,14 @@ def read_documents(store: Store, selection: Selection) -> Iterator[StoredDocumen
         stored(store, wanted)
         for document in read_some(store.read, wanted):
             document.links = [link for link in document.links if _selected(link, selection)]
+            kept = {(x["anaphor"]["id"], x["antecedent"]["id"]) for x in document.links}
+            document.relations = [
+                r
+                for r in document.relations
+                if r["confidence"] >= selection.min_confidence
+                if not selection.rules
+                or (r["origin"] == LINK and (r["subject"], r["object"]) in kept)
+            ]
             yield document
 
 
@@ -72,7 +84,44 @@ def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
             document.links.append(link)
         for document, proposal in _edges(run, "PROPOSED", where, found):
             document.proposals.append(proposal)
+        # Documents from format 1 have no entities, and their store may have no place for them.
+        if any("metadata" in found[id_].properties for id_ in own):
+            _add_entities(run, where, found)
     return [found[id_] for id_ in ids]
+
+
+def _add_entities(run: Run, where: Row, documents: dict[str, StoredDocument]) -> None:
+    query = (
+        f"MATCH (a:Markable)-[m:MENTIONS]->(e:Entity) {_OWN} AND e.batch = $batch "
+        "RETURN a.doc AS doc, a.id AS id, coalesce(a.position, -1) AS position, "
+        "m.confidence AS sure, e.id AS entity, e.name AS name, e.type AS type, e.naming AS naming"
+    )
+    for row in sorted(run(query, where), key=lambda row: row["position"]):
+        document = documents[row["doc"]]
+        if row["id"] in document.markables:
+            about = {
+                "name": row["name"] or "",
+                "type": row["type"] or "other",
+                "naming": row["naming"],
+            }
+            entity = document.entities.setdefault(row["entity"], about | {"mentioned": {}})
+            entity["mentioned"][row["id"]] = 1.0 if row["sure"] is None else row["sure"]
+    query = f"MATCH (a:Entity)-[:NAMED]->(n:Name) {_OWN} RETURN a.doc AS doc, a.id AS id, n"
+    for row in run(query, where):
+        if entity := documents[row["doc"]].entities.get(row["id"], {}):
+            entity["named"] = row["n"].properties
+    query = (
+        f"MATCH (a:Entity)-[r:RELATES_TO]->(b:Entity) {_OWN} "
+        "RETURN a.doc AS doc, a.id AS source, b.id AS target, r"
+    )
+    for row in sorted(
+        run(query, where), key=lambda r: (r["source"], r["target"], str(r["r"].properties))
+    ):
+        document, ends = documents[row["doc"]], {end: row[end] for end in ("source", "target")}
+        if set(ends.values()) <= document.entities.keys():
+            document.relations.append(
+                {"origin": MANUAL, "confidence": 1.0} | row["r"].properties | ends
+            )
 
 
 def _edges(
@@ -103,6 +152,7 @@ def _completed(given: Row) -> Row:
     edge = dict(given)
     for name, default in (("rule", MANUAL), ("relation", "associative")):
         edge[name] = str(given.get(name, default))
+    edge.setdefault("status", "added" if edge["rule"] == MANUAL else "proposed")
     for name, number in (("confidence", 1.0), ("score", 0.0)):
         edge[name] = given[name] if type(given.get(name)) in (int, float) else number
     try:

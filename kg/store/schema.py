@@ -93,11 +93,15 @@ class Schema:
 _NODES_2 = {
     "Document": _typed(TEXT, "parse metadata"),
     "Markable": {
-        **_typed(TEXT, "gender name initials"),
+        **_typed(TEXT, "gender name name_id initials"),
         **_typed(INTEGER, "speaker describes"),
         **_typed(FLAG, "expletive added"),
+        "attributes": TEXTS,
     },
-    "Entity": {**_typed(TEXT, "id doc name type"), **_typed(INTEGER, "batch mentions")},
+    "Entity": {
+        **_typed(TEXT, "id doc name type"),
+        **_typed(INTEGER, "batch mentions naming"),
+    },
     "Name": _typed(TEXT, "id language text"),
     "Metadata": {**_typed(TEXT, "id doc key value"), "numeric": REAL, "batch": INTEGER},
     # No batch: a decision outlives the run whose link it concerns.
@@ -109,7 +113,7 @@ _NODES_2 = {
 }
 _EDGES_2 = {
     "BRIDGES_TO": EdgeType("Markable", "Markable", _typed(TEXT, "preposition status")),
-    "MENTIONS": EdgeType("Markable", "Entity"),
+    "MENTIONS": EdgeType("Markable", "Entity", {"confidence": REAL}),
     "NAMED": EdgeType("Entity", "Name"),
     "RELATES_TO": EdgeType(
         "Entity",

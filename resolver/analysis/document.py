@@ -99,6 +99,12 @@ class Markable:
     has_apposition: bool
     modifiers: list[str]
     arguments: list[str]
+    gender: str = ""
+    name: str = ""
+    name_id: str = ""
+    initials: str = ""
+    expletive: bool = False
+    attributes: list[str] = field(default_factory=list)
     # These compare the markable with the others of its document.
     parent: int = -1
     embeds: bool = False
@@ -106,6 +112,8 @@ class Markable:
     mentions: int = 1
     salience_rank: int = 1
     next_mention: int = -1
+    describes: int = -1
+    speaker: int = -1
 
 
 @dataclass(frozen=True)

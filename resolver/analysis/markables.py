@@ -6,7 +6,9 @@ from kg.languages import language
 from kg.languages.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver.analysis import syntax as s
 from resolver.analysis.document import Document, Markable, NamedEntity
+from resolver.analysis.layout import plain
 from resolver.analysis.phrases import NAMED, Phrase, find_phrases, given_phrase
+from resolver.analysis.reference import mark_described, mark_speakers
 from resolver.analysis.syntax import Word
 
 # The labels of spaCy's German pipelines, of DIRNDL and of GUM, as those of OntoNotes.
@@ -16,6 +18,7 @@ _ROLES = {
     **{s.APPOSITION: "apposition", s.PP: "prepositional", s.NOUN: "modifier", s.NAME: "modifier"},
 }
 _PREMODIFIERS = (s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.NOUN, s.NAME, s.POSSESSOR, s.ADVERB)
+_NO_NAMES = ("NORP", "MONEY", "QUANTITY", "PERCENT", "CARDINAL")  # Americans, 40 USD
 MAX_TEXT = 1_000  # of a markable as stored; nested spans would otherwise grow quadratically
 
 
@@ -28,11 +31,24 @@ def extract(document: Document) -> list[Markable]:
         phrases = [given_phrase(describer.words, extent) for extent in set(document.markables)]
     phrases.sort(key=lambda phrase: (phrase.first, -phrase.stop))
     markables = [describer.describe(phrase, position) for position, phrase in enumerate(phrases)]
-    return _in_context(markables, describer.language.possessives_embed)
+    _in_context(markables, describer.language.possessives_embed)
+    heads = [phrase.head for phrase in phrases]
+    mark_described(markables, heads, describer.words, describer.language)
+    mark_speakers(markables, describer.words, document, describer.language)
+    return markables
 
 
 def _label(label: str) -> str:
     return _ENTITY_LABELS.get(label.upper(), label.upper())
+
+
+def _initials(name: str) -> str:
+    """The letters of an acronym, or of the name that one might stand for: WHO."""
+    words = name.split()
+    letters = (
+        name.replace(".", "") if len(words) == 1 else "".join(w[0] for w in words if w[0].isupper())
+    )
+    return letters if len(letters) > 1 and letters.isalpha() and letters.isupper() else ""
 
 
 class _Describer:
@@ -74,7 +90,17 @@ class _Describer:
         cases = [c for c in head.having(s.CASE) or top.having(s.CASE) if c.tag != "POS"]
         modifies = top.relation in (s.PP, s.POSSESSOR, s.NOUN, s.NAME) and above is not top
         modifies = modifies and above.pos not in ("VERB", "AUX", "ADV")
+        determiner = self._determiner(head, before)
+        name, name_id = self._name(phrase, determiner)
+        number = "plural" if phrase.coordinated else self._number(head, form)
+        gender = pronoun.gender if pronoun else self.language.gender(head)
         return Markable(
+            gender=gender,
+            name=name,
+            name_id=name_id,
+            initials=_initials(name),
+            attributes=self._attributes(own),
+            expletive=bool(pronoun) and self.language.is_expletive(head, self.words[head.head]),
             position=position,
             sentence=self.sentences[head.index],
             text=self.document.text[start : min(end, start + MAX_TEXT)],
@@ -88,8 +114,8 @@ class _Describer:
             lemma=self._key(head),
             term=self._term(head),
             form=form,
-            determiner=self._determiner(head, before),
-            number="plural" if phrase.coordinated else self._number(head, form),
+            determiner=determiner,
+            number=number,
             person=pronoun.person if pronoun else 3,
             role=_ROLES.get(top.relation, "other"),
             entity=self._entity(phrase),
@@ -132,13 +158,32 @@ class _Describer:
             return self._id(self._pronoun(word) or folded(word.form))
         return self._id(lemma_key(self.language.code, word.form))
 
-    def _term(self, word: Word) -> str:
+    def _name_parts(self, word: Word) -> list[Word]:
         entity = self.entities[word.index]
+        if entity and entity.label in NAMED:
+            return self.words[entity.first : entity.stop]
+        return sorted([*word.having(s.NAME), word], key=lambda part: part.index)
+
+    def _name(self, phrase: Phrase, determiner: str) -> tuple[str, str]:
+        """A proper name as it is written, without article or possessive ending, and as a key."""
+        head, kind = phrase.head, self._entity(phrase)
+        is_counted = determiner in ("indefinite", "quantifier") or kind in _NO_NAMES
+        if self._form(head) != "name" or phrase.coordinated or is_counted:
+            return "", ""
+        # Only the phrase's own part: "Mexico" in "the Gulf of Mexico".
+        own = [p for p in self._name_parts(head) if phrase.first <= p.index < phrase.stop]
+        parts = [p for p in own if p.tag != "POS" and p.pos != "PUNCT"] or [head]
+        while parts[0] is not head and parts[0].pos in ("DET", "ADP"):
+            parts = parts[1:]
+        key = self.language.name(self.words[parts[0].index : parts[-1].index + 1])
+        start, end = self.tokens[parts[0].index].start, self.tokens[parts[-1].index].end
+        text = " ".join(plain(self.document.text[start : min(end, start + MAX_TEXT)]).split())
+        is_genitive = text.endswith("s") and not key.endswith("s")
+        return text[:-1] if is_genitive else text, self._id(key)
+
+    def _term(self, word: Word) -> str:
         if self._form(word) == "name":
-            if entity and entity.label in NAMED:
-                return self._id(self.language.name(self.words[entity.first : entity.stop]))
-            parts = sorted([*word.having(s.NAME), word], key=lambda part: part.index)
-            return self._id(self.language.name(parts))
+            return self._id(self.language.name(self._name_parts(word)))
         if word.pos == "NOUN" and not self._is_percent(word):
             return self._id(whole_lemma(self.language.code, word.form))
         return self._key(word)
@@ -156,6 +201,16 @@ class _Describer:
                 found.append(self._id(self.language.name(self.words[entity.first : entity.stop])))
             found += [self._id(c.form) for c in word.having(s.ADJECTIVE, s.NOUN, s.NAME)]
         return found
+
+    def _attributes(self, own: list[Word]) -> list[str]:
+        """What narrows the head down, which a later mention may leave out but not add to."""
+        kinds = (s.ADJECTIVE, s.NUMBER, s.NOUN, s.NAME, s.POSSESSOR, s.PP, s.CLAUSE)
+        words = (
+            self._id(self.language.modifier_lemma(c)) if c.pos == "ADJ" else self._key(c)
+            for c in own
+            if c.relation in kinds
+        )
+        return list(dict.fromkeys(words))
 
     def _is_percent(self, word: Word) -> bool:
         if word.form == "cent":
@@ -215,7 +270,7 @@ class _Describer:
         return None
 
 
-def _in_context(markables: list[Markable], possessives_embed: bool) -> list[Markable]:
+def _in_context(markables: list[Markable], possessives_embed: bool) -> None:
     """Add what depends on the other markables: nesting, repetition and salience."""
     parents, embedding = [], set()
     enclosing: list[Markable] = []
@@ -242,4 +297,3 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> list[Mark
         m.parent, m.embeds = parent, m.position in embedding or m.coordinated
         m.repeated, m.next_mention = first_seen[head] < m.start_char, following[m.position]
         m.mentions, m.salience_rank = mentions[m.term], ranks[m.term]
-    return markables

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from kg.cli import common
 from kg.cli.common import (
@@ -16,7 +17,7 @@ from kg.cli.common import (
     rules_option,
     scheduler_option,
 )
-from kg.support.errors import BridgegraphError
+from kg.support.errors import BridgegraphError, InputError
 from resolver.cli.evaluation import evaluate, train
 from resolver.cli.options import (
     input_options,
@@ -28,6 +29,7 @@ from resolver.cli.options import (
     weights_options,
 )
 from resolver.formats import OUTPUT_FORMATS
+from resolver.systems import NO_FACTS
 
 EXAMPLES = examples(
     "resolve story.txt",
@@ -76,7 +78,17 @@ def resolve() -> None:
     metavar="FILE|DIR/",
     help="Write here instead of to standard output. A folder gets a file for each document.",
 )
+@click.option(
+    "--chunk-size",
+    type=click.IntRange(1),
+    default=1000,
+    show_default=True,
+    help="The most characters in a passage of --format chunks.",
+)
 @system_option
+@click.option(
+    "--facts", is_flag=True, help="Add all relations between entities (English; implies hybrid)."
+)
 @resolver_options
 @weights_options
 @jobs_option
@@ -99,6 +111,7 @@ def run(
     paths: tuple[str, ...],
     output_format: str,
     output: str | None,
+    chunk_size: int,
     input_format: str | None,
     ontonotes: Path | None,
     reparse: bool,
@@ -120,6 +133,14 @@ def run(
         raise click.UsageError("--input-format, --ontonotes, --reparse and --id are for files.")
     if not (paths or from_store or as_stored):
         raise click.UsageError("Missing argument 'PATH...'.")
+    is_named = click.get_current_context().get_parameter_source("system") != ParameterSource.DEFAULT
+    if settings["facts"] and is_named and settings["system"] != "hybrid":
+        raise InputError(NO_FACTS)
+    is_plain = not (
+        is_named or as_stored or settings["facts"] or settings["min_confidence"] is not None
+    )
+    if output_format in ("enriched", "chunks") and is_plain:
+        click.echo("Few links of `rules` are sure enough to insert; try --system hybrid.", err=True)
     from resolver.api import Resolver
 
     failures = []
@@ -131,7 +152,12 @@ def run(
     with Resolver(store=not no_store, **settings) as resolver:
         if from_store or as_stored:
             resolver.write_stored(
-                paths, output, output_format, resolve=from_store, on_error=on_error
+                paths,
+                output,
+                output_format,
+                resolve=from_store,
+                chunk_size=chunk_size,
+                on_error=on_error,
             )
         else:
             resolver.write_files(
@@ -139,6 +165,7 @@ def run(
                 output,
                 output_format,
                 id=id_,
+                chunk_size=chunk_size,
                 input_format=input_format,
                 reparse=reparse,
                 ontonotes=ontonotes,

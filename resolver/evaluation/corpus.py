@@ -13,7 +13,7 @@ from resolver.analysis.spacing import running_text
 from resolver.evaluation import SETTINGS
 from resolver.formats.reading import Reader, find_inputs
 from resolver.formats.record import Gold, Record
-from resolver.results import Link, Resolution, Span
+from resolver.results import Entity, Link, Resolution, Span
 
 
 def read_gold(paths: Iterable[PathLike], reader: Reader) -> list[Gold]:
@@ -58,7 +58,12 @@ def read_predictions(path: Path) -> dict[str, Resolution]:
             try:
                 item = json.loads(line)
                 links = [_link(link, item["text"]) for link in item["links"]]
-                found[str(item["id"])] = Resolution(str(item["id"]), "", str(item["text"]), links)
+                entities = [
+                    Entity("", "", "", [_span(m, item["text"]) for m in entity["mentions"]])
+                    for entity in item.get("entities", ())
+                ]
+                id_ = str(item["id"])
+                found[id_] = Resolution(id_, "", str(item["text"]), links, entities=entities)
             except KeyError as error:
                 raise InputError(f"{path}:{number}: the field {error} is missing") from error
             except (ValueError, TypeError, AttributeError) as error:
@@ -66,14 +71,15 @@ def read_predictions(path: Path) -> dict[str, Resolution]:
     return found
 
 
-def _link(link: dict, text: str) -> Link:
-    def span(end: dict) -> Span:
-        start, stop, head = end["start"], end["end"], end["head_start"]
-        if not (0 <= start < stop <= len(text) and head in range(len(text))):
-            raise ValueError(f"the span {start}-{stop} is not within the text")
-        return Span(start, stop, int(head), end.get("head_end", stop), text[start:stop])
+def _span(end: dict, text: str) -> Span:
+    start, stop, head = end["start"], end["end"], end["head_start"]
+    if not (0 <= start < stop <= len(text) and head in range(len(text))):
+        raise ValueError(f"the span {start}-{stop} is not within the text")
+    return Span(start, stop, int(head), end.get("head_end", stop), text[start:stop])
 
-    ends = span(link["anaphor"]), span(link["antecedent"])
+
+def _link(link: dict, text: str) -> Link:
+    ends = _span(link["anaphor"], text), _span(link["antecedent"], text)
     return Link(
         *ends, str(link.get("rule")), link.get("relation", ""), link.get("confidence", 0), {}
     )

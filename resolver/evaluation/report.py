@@ -39,6 +39,14 @@ def print_result(result: dict[str, Any], stream: TextIO) -> None:
         for task in _TASKS
     ] + [{"": f"{t}, exact spans", **_prf(result["strict"][t]), interval: ""} for t in _TASKS]
     _show(stream, "Overall", rows)
+    if (scores := result.get("coreference")) and scores["conll"]:
+        names = {"muc": "MUC", "b3": "B³", "ceafe": "CEAF-e"}
+        rows = [{"": name, **_prf(scores[key])} for key, name in names.items()]
+        _show(
+            stream,
+            "Coreference",
+            [*rows, {"": "mean", "P": None, "R": None, "F1": scores["conll"]}],
+        )
     if other := result.get("against"):
         rows = [{"": t, **_prf(other[t]), "p (randomization)": other[t]["p_value"]} for t in _TASKS]
         _show(stream, f"Against {other['system']}", rows)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from resolver.analysis.document import Extent
+from resolver.evaluation import coreference
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.statistics import bootstrap
 from resolver.formats.record import Gold
@@ -27,6 +30,7 @@ class Scored:
     gold: Gold
     verdicts: list[Verdict]
     missing: bool = False  # the predictions lack this document
+    entities: np.ndarray | None = None  # the counts of `coreference`
 
     def counts(self) -> Counter[str]:
         return tally(self.verdicts) + Counter(gold=len(self.gold.antecedents))
@@ -41,7 +45,7 @@ def tally(verdicts: Sequence[Verdict]) -> Counter[str]:
 
 def judge(gold: Gold, predicted: Resolution | None) -> Scored:
     if predicted is None:
-        return Scored(gold, [], missing=True)
+        return Scored(gold, [], True, coreference.counts(Alignment(gold, gold.document.text), []))
     alignment = Alignment(gold, predicted.text)
     verdicts, seen = [], set()
     for link in predicted.links:
@@ -54,7 +58,7 @@ def judge(gold: Gold, predicted: Resolution | None) -> Scored:
         verdicts.append(
             Verdict(link, anaphor, found, right, found and exact[0], right and all(exact))
         )
-    return Scored(gold, verdicts)
+    return Scored(gold, verdicts, entities=coreference.counts(alignment, predicted.entities))
 
 
 def percent(part: float, whole: float) -> float:
@@ -101,6 +105,7 @@ def summary(documents: Sequence[Scored]) -> dict[str, Any]:
     rules = {rule: tally(verdicts) for rule, verdicts in sorted(by_rule.items())}
     counts = [document.counts() for document in documents]
     return result | {
+        "coreference": coreference.summary(d.entities for d in documents if d.entities is not None),
         "rules": {r: {k: c[k] for k in ("predicted", "found", "right")} for r, c in rules.items()},
         "rule_rates": {
             rule: {

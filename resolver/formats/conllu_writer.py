@@ -1,6 +1,7 @@
 """Write CorefUD: CoNLL-U with the links as `Bridge`."""
 
 import re
+from functools import cached_property
 from itertools import count, pairwise
 from typing import Any
 from unicodedata import normalize
@@ -41,6 +42,8 @@ class ConlluWriter:
         mentions = _Mentions(bank, view, self)
         if not is_own:
             mentions.add_annotation()
+        for chain in view.chains:
+            mentions.join(chain)
         for anaphor, antecedent, relation in view.bridges:
             source, target = mentions.at(anaphor), mentions.at(antecedent)
             if source.entity is target.entity:  # CorefUD cannot bridge within an entity
@@ -98,6 +101,32 @@ class _Mentions:
         # A mention cannot cross a sentence's end here.
         words = [node for node in self.nodes[slice(*extent)] if node.root is head.root]
         return entity.create_mention(head=head, words=words)
+
+    def join(self, chain: list[Extent]) -> None:
+        """Make one entity of these mentions, which the input may have as entities of their own."""
+        entity, ends = self.at(chain[0]).entity, [chain[0][1]]
+        for first, stop in chain[1:]:
+            # The brackets of one entity's mentions cannot cross.
+            if any(first < end < stop for end in ends):
+                continue
+            ends = [end for end in ends if end > first] + [stop]
+            mention = self.known.get((first, stop))
+            if mention is None:
+                self.known[first, stop] = self.new((first, stop), entity)
+            elif not any(
+                mention.entity in e.split_ante or e is mention.entity for e in self.splits
+            ):
+                alone = mention.entity
+                alone.mentions.remove(mention)
+                mention._entity = entity  # udapi's setter refuses a mention that has an entity
+                entity.mentions.append(mention)
+                entity.mentions.sort()
+                if not alone.mentions:
+                    del self.bank.eid_to_entity[alone.eid]
+
+    @cached_property
+    def splits(self) -> list[Any]:
+        return [entity for entity in self.bank.coref_entities if entity.split_ante]
 
     def add_annotation(self) -> None:
         """The mentions, coreference and split antecedents of an input in another format."""

@@ -22,6 +22,7 @@ class Overlay:
     heads: dict[Extent, int]  # of the system's markables
     types: dict[Extent, str]
     bridges: list[Bridge]
+    chains: list[list[Extent]]  # the system's entities; none if the input has its own coreference
 
 
 def overlay(record: Record, outcome: Outcome) -> Overlay:
@@ -39,14 +40,20 @@ def overlay(record: Record, outcome: Outcome) -> Overlay:
 
     markables = outcome.analysis.markables
     extents = [extent(m) for m in markables]
+    gold, chains, types = record.gold or Gold(document), [], dict[Extent, str]()
+    for entity in outcome.entities:
+        # Over the input's tokens, two markables can come to have one span.
+        own = list(dict.fromkeys(extents[p] for p in entity.mentions if extents[p] not in types))
+        types |= dict.fromkeys(own, entity.type)
+        chains += [own] if own and not gold.coreferent else []
     return Overlay(
         document,
-        record.gold or Gold(document),
+        gold,
         {
             (first, stop): min(max(bisect_left(starts, m.head_end) - 1, first), stop - 1)
             for m, (first, stop) in zip(markables, extents, strict=True)
         },
-        {e: m.entity.lower() for m, e in zip(markables, extents, strict=True) if m.entity}
-        | document.types,
+        types | document.types,
         [Bridge(extents[p.anaphor], extents[p.antecedent], p.relation) for p in outcome.chosen],
+        chains,
     )

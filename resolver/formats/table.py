@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 
 from rich import box
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
 from kg.query.tables import visible
+from kg.support.wording import counted
 from resolver.analysis.document import Analysis, Markable
+from resolver.analysis.entities import is_pronoun
 from resolver.results import Outcome
 
 CONTEXT = 120  # characters of a long sentence, on either side of a phrase
@@ -34,7 +37,35 @@ def _marked(analysis: Analysis, sentence: Sequence[int], m: Markable) -> Text:
     return Text.assemble(before, (f"[{phrase}]", "bold cyan"), after)
 
 
-def link_table(outcome: Outcome) -> Table | Text:
+def _with_name(outcome: Outcome, position: int) -> str:
+    """A pronoun says little by itself, so its entity's name stands beside it."""
+    markables = outcome.analysis.markables
+    text = shortened(markables[position].text)
+    if is_pronoun(markables[position]) and position in outcome.entity_of:
+        entity = outcome.entities[outcome.entity_of[position]]
+        if not is_pronoun(markables[entity.naming]):
+            return f"{text} ({shortened(entity.name)})"
+    return text
+
+
+def _fact_table(outcome: Outcome) -> Table:
+    title = Text(f"{counted(len(outcome.facts), 'fact')}")
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in ("subject", "", "object", "", "conf."):
+        table.add_column(column, overflow="fold")
+    for fact in outcome.facts:
+        ends = [outcome.entities[outcome.entity_of[p]].name for p in (fact.subject, fact.object)]
+        subject, object_ = (Text(shortened(name)) for name in ends)
+        said = "implicit" if fact.implicit else "written"
+        table.add_row(subject, fact.preposition, object_, said, f"{fact.confidence:.2f}")
+    return table
+
+
+def tables(outcome: Outcome) -> Group:
+    return Group(_link_table(outcome), *([_fact_table(outcome)] if outcome.facts else []))
+
+
+def _link_table(outcome: Outcome) -> Table | Text:
     analysis, count = outcome.analysis, len(outcome.chosen)
     document = analysis.document
     links = {0: "no bridging links", 1: "1 link"}.get(count, f"{count} links")
@@ -43,15 +74,17 @@ def link_table(outcome: Outcome) -> Table | Text:
         return title
     table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("anaphor, in its sentence", overflow="fold")
+    table.add_column("", no_wrap=True)
     table.add_column("antecedent", style="green", overflow="fold", max_width=30)
     table.add_column("rule", no_wrap=True)
     table.add_column("conf.", justify="right", no_wrap=True)
     sentences = analysis.sentence_spans()
     for link in outcome.chosen:
-        anaphor, antecedent = analysis.markables[link.anaphor], analysis.markables[link.antecedent]
+        anaphor = analysis.markables[link.anaphor]
         table.add_row(
             _marked(analysis, sentences[anaphor.sentence], anaphor),
-            Text(shortened(antecedent.text)),
+            Text(link.preposition or ""),
+            Text(_with_name(outcome, link.antecedent)),
             Text(link.rule),
             f"{link.confidence:.2f}",
         )

@@ -22,6 +22,10 @@ def write(record: Record, outcome: Outcome) -> str:
     editor = _Editor(record.original if is_own else _bare(view), view)
     if not is_own:
         editor.add_annotation()
+    for chain in view.chains:
+        editor.span(chain[0])
+        for earlier, later in pairwise(chain):
+            editor.relate(later, earlier, "coref", editor.coreference)
     for anaphor, antecedent, relation in view.bridges:
         editor.relate(anaphor, antecedent, f"bridge:{relation}")
     return editor.text()
@@ -74,6 +78,7 @@ class _Editor:
         self.sheet, self.view, self.spans = sheet, view, spans
         layers = [layer for layer in sheet.relations_on(spans) if layer.width > 1]
         self.relations = next((x for x in layers if "bridg" in x.name), layers[0])
+        self.coreference = next((x for x in layers if "coref" in x.name), self.relations)
         self.rows = [row for row in sheet.rows if not row.is_part]
         self.numbers = {span.extent: span.number for span in sheet.spans(spans)}
         # These numbers are unique across all the layers of a document.
@@ -108,13 +113,16 @@ class _Editor:
                 self._append(token, self.spans, [f"{value}[{self.highest}]" for value in values])
         return self.numbers[extent]
 
-    def relate(self, anaphor: Extent, antecedent: Extent, label: str) -> None:
+    def relate(
+        self, anaphor: Extent, antecedent: Extent, label: str, layer: Layer | None = None
+    ) -> None:
+        layer = layer or self.relations
         numbers = self.span(anaphor), self.span(antecedent)
         pointer = self.rows[anaphor[0]].cells[0] + (
             "[{}_{}]".format(*numbers) if any(numbers) else ""
         )
-        unset = ["*"] * (self.relations.width - 2)
-        self._append(antecedent[0], self.relations, [label, *unset, pointer])
+        unset = ["*"] * (layer.width - 2)
+        self._append(antecedent[0], layer, [label, *unset, pointer])
 
     def add_annotation(self) -> None:
         """The mentions, coreference and split antecedents of an input in another format."""

@@ -6,18 +6,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, NamedTuple, Self, TextIO
 from urllib.parse import quote
 
 from kg.outputs import Protected
-from kg.query.tables import console
+from kg.query.tables import console, visible
 from kg.support.errors import InputError
 from kg.support.files import writing
 from kg.support.paths import PathLike
 from resolver.formats import html, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
+from resolver.formats.enriched import CHUNK_SIZE
 from resolver.formats.record import Record
-from resolver.formats.table import link_table
+from resolver.formats.table import tables
 from resolver.results import Outcome
 
 log = logging.getLogger("bridgegraph")
@@ -28,7 +29,17 @@ SUFFIXES = {
     "conllu": ".conllu",
     "webanno": ".tsv",
     "html": ".html",
+    "enriched": ".txt",
+    "chunks": ".jsonl",
 }
+
+
+class Enriching(NamedTuple):
+    chunk_size: int = CHUNK_SIZE
+    min_confidence: float | None = None
+
+
+_USUAL = Enriching()
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Output:
     target: Path | None  # None for standard output
     per_document: bool
     protected: Protected
+    options: Enriching = _USUAL
 
     @classmethod
     def to(cls, output: PathLike | None, format: str, inputs: int, protected: Protected) -> Self:
@@ -66,7 +78,7 @@ class Output:
             results = _noting_replacement(results)
         if self.target is None or not self.per_document:
             with writing(self.target) as stream:
-                write_to(stream, results, self.format)
+                write_to(stream, results, self.format, self.options)
             return
         try:
             self.target.mkdir(parents=True, exist_ok=True)
@@ -78,31 +90,45 @@ class Output:
             path = self.path_for(result[0].document.id)
             self.protected.check(path)  # the ids from a pipe were not known before
             with writing(path) as stream:
-                write_to(stream, [result], self.format)
+                write_to(stream, [result], self.format, self.options)
 
 
 def file_name(id_: str) -> str:
     return "".join(c if c.isalnum() or c in " -_.,+()" else quote(c, safe="") for c in id_)
 
 
-def write_to(stream: TextIO, results: Results, output_format: str) -> None:
+def write_to(
+    stream: TextIO, results: Results, output_format: str, options: Enriching = _USUAL
+) -> None:
     if output_format == "html":
         stream.writelines(html.page(outcome.resolution().to_dict() for _, outcome in results))
         return
-    conllu = ConlluWriter()
+    conllu, ending = ConlluWriter(), ""
     for number, (record, outcome) in enumerate(results):
         if output_format == "table":
-            console(stream).print(link_table(outcome))
+            console(stream).print(tables(outcome))
         elif output_format == "jsonl":
-            line = json.dumps(outcome.resolution().to_dict(), ensure_ascii=False)
-            # Some readers of lines also break at these, which JSON leaves as they are.
-            stream.write(line.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}) + "\n")
+            stream.write(_json_line(outcome.resolution().to_dict()))
+        elif output_format == "chunks":
+            chunks = outcome.resolution().chunks(options.chunk_size, options.min_confidence)
+            stream.writelines(_json_line(chunk.to_dict()) for chunk in chunks)
+        elif output_format == "enriched":
+            text = outcome.resolution().enriched(options.min_confidence)
+            text = visible(text) if stream.isatty() else text
+            stream.write(ending + text + "\n" * (stream.isatty() and not text.endswith("\n")))
+            ending = "\n" if text.endswith("\n") or stream.isatty() else "\n\n"
         elif output_format == "conllu":
             stream.write(conllu(record, outcome))
         elif number == 0:
             stream.write(webanno_writer.write(record, outcome))
         else:
             raise InputError("A WebAnno file holds one document. Give -o a folder, such as out/")
+
+
+def _json_line(item: dict[str, Any]) -> str:
+    # Some readers of lines also break at these, which JSON leaves as they are.
+    breaks = {c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}
+    return json.dumps(item, ensure_ascii=False).translate(breaks) + "\n"
 
 
 def _noting_replacement(results: Results) -> Iterator[tuple[Record, Outcome]]:

@@ -30,13 +30,14 @@ from resolver.pipeline.parses import pack
 from resolver.pipeline.reading import outcome_of
 from resolver.pipeline.replacing import Replacement, make_room
 from resolver.pipeline.resuming import Digests
-from resolver.pipeline.storing import write_documents, write_links
+from resolver.pipeline.storing import write_documents, write_outcomes
 from resolver.results import Outcome
 from resolver.systems.rules import RuleSystem
 
 log = logging.getLogger("bridgegraph")
 T = TypeVar("T")
 Analysed = tuple[Record, Analysis]
+_Decided = tuple[Batch, Replacement, list[Outcome]]
 Work = Callable[[Transaction, Batch], Sequence[T | InputError]]  # one result for each document
 
 
@@ -159,15 +160,15 @@ class Pipeline:
             write_documents(tx, batch, [properties[a.document.id] for a in batch.analyses])
             return batch, room
 
-        def decide(
-            tx: Transaction, placed: tuple[Batch, Replacement]
-        ) -> tuple[list[Outcome], Replacement]:
+        def decide(tx: Transaction, placed: tuple[Batch, Replacement]) -> _Decided:
             batch, room = placed
-            return list(map(room.with_users_links, self.system.resolve(tx, batch))), room
+            return batch, room, list(map(room.with_users_links, self.system.resolve(tx, batch)))
 
-        outcomes, room = store.write_batch(
-            BatchWork(list(properties), put, decide, lambda tx, made: write_links(tx, made[0]))
-        )
+        def finish(tx: Transaction, decided: _Decided) -> None:
+            write_outcomes(tx, decided[0], decided[2])
+
+        _, room, outcomes = store.write_batch(BatchWork(list(properties), put, decide, finish))
+        stored.drop_unused_names(store, room.names)
         for notice in room.notices:
             log.warning("%s", notice)
         return {**room.refused, **{outcome.analysis.document.id: outcome for outcome in outcomes}}

@@ -34,11 +34,12 @@ def build_pipeline(
     resume: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    facts: bool = False,
 ) -> Pipeline:
     """The arguments are those of `Resolver`."""
     code = language and languages.language(language).code
     chosen = make_system(
-        system,
+        "hybrid" if facts and system == "rules" else system,
         [Path(folder) for folder in as_list(rules)],
         as_list(only),
         as_list(skip),
@@ -46,6 +47,7 @@ def build_pipeline(
         Path(weights) if weights else None,
         min_confidence,
         os.fspath(encoder) if encoder else None,
+        facts,
     )
     rule_files = [rule.path for folder in as_list(rules) for rule in user_rules(Path(folder))]
     read = tuple(os.fspath(path) for path in (*rule_files, weights, encoder, model) if path)

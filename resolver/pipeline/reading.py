@@ -5,10 +5,11 @@ from bisect import bisect_left, bisect_right
 from dataclasses import MISSING, fields, replace
 
 from kg.store import Row
-from kg.store.reading import StoredDocument
+from kg.store.reading import FACT, StoredDocument
 from resolver.analysis.document import Analysis, Document, Extent, Markable
+from resolver.analysis.entities import Chain, chain
 from resolver.pipeline.parses import unpack
-from resolver.results import Outcome, Proposal
+from resolver.results import Outcome, Proposal, Relation
 
 # For a markable from an earlier release, or one that the user made in Cypher.
 _BLANK = {
@@ -63,13 +64,44 @@ def outcome_of(stored: StoredDocument) -> Outcome:
     def proposal(edge: Row) -> Proposal:
         return as_proposal(edge, *(positions[edge[end]["id"]] for end in ("anaphor", "antecedent")))
 
-    return Outcome(
+    def entity(row: Row) -> Chain:
+        mentions = tuple(positions[id_] for id_ in row["mentioned"])
+        naming = row["naming"] if row["naming"] in mentions else mentions[0]
+        return Chain(mentions, tuple(row["mentioned"].values()), naming, row["name"], row["type"])
+
+    facts = [
+        Relation(
+            positions[r["subject"]],
+            r["preposition"],
+            positions[r["object"]],
+            r["confidence"],
+            r["implicit"],
+        )
+        for r in stored.relations
+        if r["origin"] == FACT and {r.get("subject"), r.get("object")} <= positions.keys()
+    ]
+    outcome = Outcome(
         Analysis(document, markables, stored.properties.get("model", "")),
         [proposal(edge) for edge in stored.proposals],
         [proposal(edge) for edge in stored.links],
+        [entity(row) for row in stored.entities.values()],
+        sorted(facts, key=lambda fact: (fact.subject, fact.object)),
+    )
+    return with_linked_entities(outcome) if document.tokens else outcome
+
+
+def with_linked_entities(outcome: Outcome) -> Outcome:
+    """A link that the user made may end at a phrase whose entity no system had listed."""
+    lone = sorted(outcome.linked() - outcome.entity_of.keys())
+    if not lone:
+        return outcome
+    added = [chain(outcome.analysis, {position: 1.0}, position, {}) for position in lone]
+    return replace(
+        outcome, entities=sorted([*outcome.entities, *added], key=lambda e: e.mentions[0])
     )
 
 
 def as_proposal(edge: Row, anaphor: int, antecedent: int) -> Proposal:
-    values = (edge[name] for name in ("rule", "score", "relation", "confidence", "evidence"))
-    return Proposal(anaphor, antecedent, *values)
+    names = ("rule", "score", "relation", "confidence", "evidence", "preposition", "status")
+    values: Row = {name: edge.get(name) for name in names}
+    return Proposal(anaphor, antecedent, **values)

@@ -9,8 +9,8 @@ from kg.store.reading import read_some
 from kg.support.errors import InputError
 from resolver.analysis.document import Document
 from resolver.pipeline.ids import refusal, replacement_notice
-from resolver.pipeline.reading import as_proposal
-from resolver.results import Outcome
+from resolver.pipeline.reading import as_proposal, with_linked_entities
+from resolver.results import ADDED, Outcome
 
 _WITH_USERS_LINKS = (
     "MATCH (a:Markable)-[l:BRIDGES_TO]->(b:Markable) WHERE a.batch = $batch AND a.doc IN $ids "
@@ -23,6 +23,7 @@ _WITH_USERS_LINKS = (
 class Replacement:
     refused: dict[str, InputError] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)  # to be given once the batch is stored
+    names: list[str] = field(default_factory=list)  # that the replaced documents had
     users_links: dict[str, list[Row]] = field(default_factory=dict)
 
     def with_users_links(self, outcome: Outcome) -> Outcome:
@@ -44,10 +45,11 @@ class Replacement:
                     "gone, as these phrases are no longer where they were."
                 )
             else:
-                own.append(as_proposal(link, anaphor, antecedent))
+                own.append(replace(as_proposal(link, anaphor, antecedent), status=ADDED))
         taken = {link.anaphor for link in own}
         chosen = own + [link for link in outcome.chosen if link.anaphor not in taken]
-        return replace(outcome, chosen=sorted(chosen, key=lambda link: link.anaphor))
+        edited = replace(outcome, chosen=sorted(chosen, key=lambda link: link.anaphor))
+        return with_linked_entities(edited)
 
 
 def make_room(tx: Transaction, documents: Sequence[Document], may_replace: bool) -> Replacement:
@@ -65,5 +67,5 @@ def make_room(tx: Transaction, documents: Sequence[Document], may_replace: bool)
         if edited := [row["id"] for row in tx.run(_WITH_USERS_LINKS, where)]:
             for old in read_some(tx.run, edited):
                 found.users_links[old.properties["id"]] = old.users_links()
-    stored.delete(tx, going)
+    found.names = stored.delete(tx, going)
     return found

@@ -1,13 +1,15 @@
-"""Write documents, proposals and links into the graph."""
+"""Write documents, proposals, links and entities into the graph."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import fields
 
 from kg.store import Row, Transaction
+from kg.store.reading import FACT, LINK
 from resolver.analysis.batch import Batch, markable_id
 from resolver.analysis.document import Document, Markable
-from resolver.results import Outcome, Proposal
+from resolver.analysis.entities import has_proper_name
+from resolver.results import PROPOSED, Outcome, Proposal, entity_id
 
 _FEATURES = [field.name for field in fields(Markable)]
 
@@ -66,7 +68,7 @@ def _metadata(document: Document, batch: int) -> list[Row]:
     ]
 
 
-def write_links(tx: Transaction, outcomes: Sequence[Outcome]) -> None:
+def write_outcomes(tx: Transaction, batch: Batch, outcomes: Sequence[Outcome]) -> None:
     def edge(outcome: Outcome, p: Proposal) -> Row:
         document = outcome.analysis.document.id
         return {
@@ -76,8 +78,61 @@ def write_links(tx: Transaction, outcomes: Sequence[Outcome]) -> None:
             "score": p.score,
             "relation": p.relation,
             "confidence": p.confidence,
+            "preposition": p.preposition,
+            "status": p.status,
             "evidence": json.dumps(p.evidence, ensure_ascii=False),
         }
 
     tx.add_edges("PROPOSED", [edge(o, p) for o in outcomes for p in o.proposals])
     tx.add_edges("BRIDGES_TO", [edge(o, p) for o in outcomes for p in o.chosen])
+    _write_entities(tx, batch, outcomes)
+
+
+def _write_entities(tx: Transaction, batch: Batch, outcomes: Sequence[Outcome]) -> None:
+    entities, mentions, named, relations = list[Row](), list[Row](), list[Row](), list[Row]()
+    names: dict[str, Row] = {}
+    for outcome in outcomes:
+        doc, markables = outcome.analysis.document.id, outcome.analysis.markables
+        ids = [f"{doc}#{entity_id(at)}" for at in range(len(outcome.entities))]
+        for id_, entity in zip(ids, outcome.entities, strict=True):
+            entities.append(
+                {"id": id_, "doc": doc, "batch": batch.number, "name": entity.name}
+                | {"type": entity.type, "mentions": len(entity.mentions), "naming": entity.naming}
+            )
+            mentions += [
+                {"source": markable_id(doc, position), "target": id_, "confidence": confidence}
+                for position, confidence in zip(entity.mentions, entity.confidences, strict=True)
+            ]
+            if has_proper_name(m := markables[entity.naming]):
+                name = {"id": m.name_id, "language": batch.language, "text": m.name}
+                names.setdefault(m.name_id, name)
+                named.append({"source": id_, "target": m.name_id})
+        relations += _relations(outcome, ids)
+    tx.add_nodes("Entity", entities)
+    tx.add_edges("MENTIONS", mentions)
+    tx.add_edges("RELATES_TO", relations)
+    # Last, and in the order of their ids, so that writers hold a popular name only briefly.
+    tx.ensure_nodes("Name", list(names.values()))
+    tx.add_edges("NAMED", named)
+
+
+def _relations(outcome: Outcome, ids: Sequence[str]) -> list[Row]:
+    """For two entities: their surest link, and their fact."""
+    doc, found = outcome.analysis.document.id, dict[tuple[object, ...], Row]()
+
+    def add(subject: int, object_: int, **values: object) -> None:
+        source, target = (ids[outcome.entity_of[end]] for end in (subject, object_))
+        ends = {"subject": markable_id(doc, subject), "object": markable_id(doc, object_)}
+        if source != target:
+            row = {"source": source, "target": target} | ends | values
+            found.setdefault((source, target, values["origin"]), row)
+
+    for p in sorted(outcome.chosen, key=lambda link: -link.confidence):
+        values = {
+            name: getattr(p, name) for name in ("preposition", "relation", "confidence", "status")
+        }
+        add(p.anaphor, p.antecedent, origin=LINK, implicit=True, **values)
+    for f in outcome.facts:
+        values = {name: getattr(f, name) for name in ("preposition", "confidence", "implicit")}
+        add(f.subject, f.object, origin=FACT, status=PROPOSED, **values)
+    return list(found.values())

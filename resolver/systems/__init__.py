@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 SVMS = ("svm-rules", "svm-rules-atoms", "svm-atoms")
 SYSTEMS = ("rules", "paper", "hybrid", "vieira-poesio", *SVMS)
+NO_FACTS = "Only --system hybrid finds facts."
 WEIGHTS = Path(__file__).parent / "weights"
 
 
@@ -23,6 +24,7 @@ def make_system(
     weights: Path | None = None,
     min_confidence: float | None = None,
     encoder: str | None = None,
+    facts: bool = False,
 ) -> "RuleSystem":
     from kg.rules.calibration import calibrated
     from kg.rules.files import choose
@@ -32,6 +34,8 @@ def make_system(
         raise InputError(f"No system is named {name!r}. There are: {', '.join(SYSTEMS)}.")
     if encoder and name != "hybrid":
         raise InputError("Only --system hybrid has an encoder.")
+    if facts and name != "hybrid":
+        raise InputError(NO_FACTS)
     if name == "vieira-poesio":
         from resolver.systems.baseline import Baseline
 
@@ -45,7 +49,7 @@ def make_system(
     if name == "hybrid":
         from resolver.systems.hybrid.system import Hybrid
 
-        return Hybrid(chosen, weights, encoder, min_confidence)
+        return Hybrid(chosen, weights, encoder, min_confidence, facts)
     if name in SVMS:
         from resolver.systems.svm import Svm
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cypher.files import ROOT
+from kg.rules.calibration import list_rules
 from kg.rules.files import read_rule
 from kg.store import Transaction
 from resolver.analysis.batch import Batch
@@ -15,7 +16,9 @@ BRIDGING = {"meronymy": "part", "compound_noun": "associative"}  # its classes, 
 class Baseline(RuleSystem):
     def __init__(self, name: str, min_confidence: float | None) -> None:
         rule = read_rule(ROOT / "baseline" / "vieira_poesio.cypher", "en")
-        super().__init__(name, {"en": [rule]}, min_confidence)
+        super().__init__(
+            name, {"en": [rule, *list_rules(language="en", coreference=True)]}, min_confidence
+        )
 
     def propose(self, tx: Transaction, batch: Batch) -> list[list[Proposal]]:
         return [

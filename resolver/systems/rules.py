@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, is_dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +13,8 @@ from kg.store import Node, Row, Run, Store, Table, Transaction
 from kg.support.errors import QueryError, RuleError
 from resolver.analysis.batch import Batch
 from resolver.results import Outcome, Proposal
+from resolver.systems.coreference import Chains, Coreferent
+from resolver.systems.words import read_categories
 
 COLUMNS = ("anaphor", "antecedent", "score")
 NO_BATCH = -1
@@ -26,18 +29,23 @@ class RuleSystem:
     ) -> None:
         self.name = name
         self.min_confidence = min_confidence
-        self.rules = rules  # by language, in order of priority
+        # Each by language, in order of priority.
+        self.rules = {code: [r for r in own if not r.is_coreference] for code, own in rules.items()}
+        self.passes = {code: [r for r in own if r.is_coreference] for code, own in rules.items()}
 
     def identity(self, language: str) -> str:
         """Changes whenever the links might."""
         settings = [
-            (r.name, r.text, r.parameters, r.priority, r.confidence) for r in self.rules[language]
+            (r.name, r.text, r.parameters, r.priority, r.confidence)
+            for r in (*self.rules[language], *self.passes[language])
         ]
         return json.dumps([self.name, self.min_confidence, settings])
 
     def check(self, store: Store) -> None:
         """Find a user's faulty rule before any time goes into parsing."""
-        for rule in (rule for rules in self.rules.values() for rule in rules):
+        for rule in (
+            rule for rules in (*self.rules.values(), *self.passes.values()) for rule in rules
+        ):
             if not rule.is_bundled:
                 run_rule(store.read, rule, NO_BATCH)
 
@@ -53,10 +61,50 @@ class RuleSystem:
         return proposals
 
     def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
+        categories = read_categories(tx, batch)
+        return [
+            with_entities(outcome, coreferent, categories)
+            for outcome, coreferent in zip(
+                self.link(tx, batch), self.corefer(tx, batch), strict=True
+            )
+        ]
+
+    def corefer(self, tx: Transaction, batch: Batch) -> list[list[Coreferent]]:
+        """For each document, what the coreference rules find, in order of priority."""
+        found: list[list[Coreferent]] = [[] for _ in batch.analyses]
+        for rule in self.passes[batch.language]:
+            ranked = defaultdict(list)
+            rows = run_rule(tx.run, rule, batch.number)
+            for index, anaphor, antecedent, score, _ in candidates(rule, rows, batch.places):
+                ranked[index, anaphor].append((-score, abs(anaphor - antecedent), antecedent))
+            for (index, anaphor), own in sorted(ranked.items()):
+                own.sort()
+                antecedents, scores = [c for _, _, c in own], [-negated for negated, _, _ in own]
+                found[index].append(
+                    Coreferent(anaphor, antecedents, rule.confidence, rule.name, scores)
+                )
+        return found
+
+    def link(self, tx: Transaction, batch: Batch) -> list[Outcome]:
+        """The bridging links, without entities yet."""
         return [
             Outcome(analysis, proposals, settle(proposals, self.min_confidence))
             for analysis, proposals in zip(batch.analyses, self.propose(tx, batch), strict=True)
         ]
+
+
+def with_entities(
+    outcome: Outcome, coreferent: Iterable[Coreferent], categories: Mapping[str, str]
+) -> Outcome:
+    chains = joined(outcome, coreferent)
+    return replace(outcome, entities=chains.entities(outcome.linked(), categories))
+
+
+def joined(outcome: Outcome, coreferent: Iterable[Coreferent]) -> Chains:
+    chains = Chains(outcome.analysis, [(link.anaphor, link.antecedent) for link in outcome.chosen])
+    for found in coreferent:
+        chains.add(found)
+    return chains
 
 
 def settle(proposals: Sequence[Proposal], min_confidence: float | None) -> list[Proposal]:
@@ -112,7 +160,16 @@ def picks(
         evidence = json.loads(min(map(_evidence, tied)))
         yield (
             index,
-            Proposal(anaphor, -negated, rule.name, score, rule.relation, rule.confidence, evidence),
+            Proposal(
+                anaphor,
+                -negated,
+                rule.name,
+                score,
+                rule.relation,
+                rule.confidence,
+                evidence,
+                rule.preposition,
+            ),
         )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kg.rules.calibration import read_model
-from kg.rules.files import Rule
+from kg.rules.files import Rule, default_preposition
 from kg.store import Transaction
 from kg.support.errors import ModelError
 from resolver.analysis.batch import Batch
@@ -111,7 +111,7 @@ class Svm(RuleSystem):
                     features |= atoms.anaphors[anaphor] | atoms.pair(a, markables[c], strongest)
                 yield Instance(anaphor, c, features, own[0] if own else None)
 
-    def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
+    def link(self, tx: Transaction, batch: Batch) -> list[Outcome]:
         outcomes = []
         for analysis, (proposals, instances) in zip(
             batch.analyses, self.instances(tx, batch), strict=True
@@ -143,8 +143,11 @@ def decode(
         rule = instance.proposal
         evidence: dict[str, Any] = {"margin": round(margin, 3), **(rule.evidence if rule else {})}
         name, relation = (rule.rule, rule.relation) if rule else (LEARNED, "associative")
+        preposition = rule.preposition if rule else default_preposition(relation)
         confidence = round(model.confidence(margin), 3)
-        return Proposal(*instance[:2], name, round(margin, 3), relation, confidence, evidence)
+        return Proposal(
+            *instance[:2], name, round(margin, 3), relation, confidence, evidence, preposition
+        )
 
     margins = [model.margin(instance.features) for instance in instances]
     pairs = [(instance.anaphor, instance.antecedent) for instance in instances]

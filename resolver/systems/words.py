@@ -49,6 +49,10 @@ class WordKnowledge:
         return {name for lemma in lemmas for name in self.lexicons.get(lemma, ())}
 
 
+def read_categories(tx: Transaction, batch: Batch) -> dict[str, str]:
+    return {row["lemma"]: row["category"] for row in ask(tx, batch, "lemmas") if row["category"]}
+
+
 def read_word_knowledge(tx: Transaction, batch: Batch) -> WordKnowledge:
     known = WordKnowledge()
     for row in ask(tx, batch, "lemmas"):

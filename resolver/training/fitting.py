@@ -1,6 +1,6 @@
-"""Fit one network. This is the only module that needs PyTorch."""
+"""Fit one network, with PyTorch, which only training needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,10 +36,25 @@ class Settings:
 
 
 def fit(examples: Sequence[Example], seed: int, settings: Settings) -> dict[str, np.ndarray]:
-    torch.manual_seed(seed)
-    random = np.random.default_rng(seed)
-    first = examples[0]
+    random, first = np.random.default_rng(seed), examples[0]
     shapes = network.shapes(first.vectors.shape[1], first.unary.shape[1], first.pairs.shape[2])
+
+    def loss(weights: network.Weights, at: int) -> torch.Tensor:
+        return _loss(weights, examples[at], random, settings)
+
+    return optimise(shapes, loss, len(examples), seed, random, settings)
+
+
+def optimise(
+    shapes: Mapping[str, tuple[int, ...]],
+    loss: Callable[[network.Weights, int], torch.Tensor],
+    size: int,
+    seed: int,
+    random: np.random.Generator,
+    settings: Settings,
+) -> dict[str, np.ndarray]:
+    """An epoch takes the `loss` of each number below `size` once."""
+    torch.manual_seed(seed)
     weights = {
         name: (torch.randn(shape) * (len(shape) - 1) * 0.5 / shape[0] ** 0.5).requires_grad_()
         for name, shape in shapes.items()
@@ -54,14 +69,14 @@ def fit(examples: Sequence[Example], seed: int, settings: Settings) -> dict[str,
         {"params": [w for name, w in weights.items() if name != "vector"], "lr": settings.rate},
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
-    steps = settings.epochs * len(examples)
+    steps = settings.epochs * size
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.05 * steps), 1 - step / steps)
     )
     for _ in range(settings.epochs):
-        for index in random.permutation(len(examples)):
+        for index in random.permutation(size):
             optimiser.zero_grad()
-            _loss(weights, examples[index], random, settings).backward()
+            loss(weights, int(index)).backward()
             optimiser.step()
             schedule.step()
     # Rounded as the model file will have them.

@@ -1,6 +1,5 @@
 """Train the judge: an ensemble with a network for each fold, then its calibration and threshold."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +10,7 @@ import numpy as np
 from kg.languages import language
 from kg.store import Store
 from kg.support.errors import InputError
-from kg.support.files import replacing
-from kg.support.paths import cache_dir
 from kg.support.progress import progress
-from resolver.analysis.layout import plain
 from resolver.analysis.spacing import running_text
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
@@ -28,6 +24,7 @@ from resolver.systems.hybrid.encoder import Encoder
 from resolver.systems.hybrid.features import Features, matrix
 from resolver.systems.hybrid.judge import Card, Choice, Judge, Tensors, choices, joined_pairs
 from resolver.systems.hybrid.system import Hybrid, outcome
+from resolver.training.encoding import cached_windows
 from resolver.training.targets import targets
 
 try:
@@ -147,22 +144,9 @@ def prepare(
 
 
 def _encoded(encoder: Encoder, features: Features) -> tuple[np.ndarray, np.ndarray]:
-    """Cached, so that training resumes, and is quick after a rule has changed."""
-    analysis, candidates = features.analysis, features.candidates
-    spans = [(m.first_word, m.last_word, m.head_start) for m in analysis.markables]
-    key = repr(
-        (encoder.identity, running_text(analysis.document, plain), spans, candidates.tolist())
-    )
-    path = cache_dir("vectors") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
-    if not path.exists():
-        parts = [
-            (w.vectors, w.attention_to(candidates[w.first : w.stop]))
-            for w in encoder.windows(analysis)
-        ]
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, *(np.vstack(own).astype(np.float16) for own in zip(*parts, strict=True)))
-    with np.load(path) as arrays:
-        return arrays["arr_0"], arrays["arr_1"]
+    windows, candidates = cached_windows(encoder, features.analysis), features.candidates
+    attention = [w.attention_to(candidates[w.first : w.stop]) for w in windows]
+    return np.vstack([w.vectors for w in windows]), np.vstack(attention).astype(np.float16)
 
 
 def predict(members: Sequence[Tensors], document: Prepared) -> list[list[Choice]]:

@@ -44,6 +44,7 @@ else:
     Language = Literal[LANGUAGES]
 Answer = dict[str, Any]
 MIN_TOKEN = 12
+NOT_IN_JSON = {"sentences", "insertions"}
 
 
 class Text(BaseModel):
@@ -124,7 +125,7 @@ def create_app(
             "queries": {n: q.text for n, q in named_queries().items()},
         }
 
-    @app.post("/api/resolve")
+    @app.post("/api/resolve", response_model_exclude=NOT_IN_JSON)
     def resolve(body: Text) -> Resolution:
         """Resolve a text, and keep it in the graph if `store` is set."""
         record = text_record({"text": body.text} | ({"id": body.id} if body.id else {}))
@@ -156,7 +157,7 @@ def create_app(
         except InputError as error:
             raise HTTPException(404, str(error)) from error
 
-    @app.get("/api/document")
+    @app.get("/api/document", response_model_exclude=NOT_IN_JSON)
     def document(id: str) -> Resolution:
         """A stored document with its links."""
         with looking_up() as store:

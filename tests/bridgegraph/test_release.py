@@ -65,7 +65,7 @@ def public_surface():
     for name in ("Text", "Cypher", "EditedRule"):
         yield from (f"body {name}.{p}" for p in routes["components"]["schemas"][name]["properties"])
     yield from (f"component {key}" for key in Language.get_factory_meta("bridging").default_config)
-    for rule in bridgegraph.list_rules():
+    for rule in (*bridgegraph.list_rules(), *bridgegraph.list_rules(coreference=True)):
         yield from (f"rule {rule.language}:{rule.name} {p}".strip() for p in ["", *rule.parameters])
     with tempfile.TemporaryDirectory() as folder:
         yield from output_fields(old_store(Path(folder)))

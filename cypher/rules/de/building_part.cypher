@@ -2,6 +2,7 @@
 // example: Wir mieteten ein Haus. Der Keller war feucht.
 // source: Pagel and Rösiger (2018), rule 1
 // relation: part
+// preposition: of
 // priority: 5
 // confidence: 0.1
 // parameter: window = 2

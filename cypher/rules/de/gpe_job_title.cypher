@@ -2,6 +2,7 @@
 // example: Italien stimmt zu. Der Finanzminister reist an.
 // source: Pagel and Rösiger (2018), rule 3
 // relation: associative
+// preposition: of
 // priority: 3
 // confidence: 0.283
 MATCH (a:Markable)

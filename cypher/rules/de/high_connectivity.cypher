@@ -2,6 +2,7 @@
 // example: Wir lasen ein Buch. Wir kannten den Autor.
 // source: Pagel and Rösiger (2018), rule 10
 // relation: associative
+// preposition: of
 // priority: 7
 // confidence: 0.04
 // parameter: window = 4

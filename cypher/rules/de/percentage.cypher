@@ -3,6 +3,7 @@
 // example: Zehn Prozent der Wähler stimmten zu. Fünf Prozent enthielten sich.
 // source: Pagel and Rösiger (2018), rule 5
 // relation: set
+// preposition: of
 // priority: 6
 // confidence: 0.167
 // systems: rules

@@ -2,6 +2,7 @@
 // example: Der Bundestag berät ein Gesetz. Die Debatte dauert an.
 // source: Pagel and Rösiger (2018), rule 11
 // relation: associative
+// preposition: about
 // priority: 9
 // confidence: 0.023
 // parameter: window = 4

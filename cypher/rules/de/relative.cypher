@@ -2,6 +2,7 @@
 // example: Anna Berg wurde verhaftet. Die Tochter schwieg.
 // source: Pagel and Rösiger (2018), rule 2
 // relation: associative
+// preposition: of
 // priority: 1
 // confidence: 0.5
 // parameter: window = 2

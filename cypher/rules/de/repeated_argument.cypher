@@ -3,6 +3,7 @@
 // example: Das Dorf brannte. Die Bewohner flohen. Später kehrten Bewohner des Dorfes zurück.
 // source: Pagel and Rösiger (2018), rule 7
 // relation: associative
+// preposition: of
 // priority: 8
 // confidence: 0.033
 // parameter: min_ratio = 0.4

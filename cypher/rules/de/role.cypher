@@ -2,6 +2,7 @@
 // example: Die CDU hat getagt. Der Vorsitzende trat zurück.
 // source: Pagel and Rösiger (2018), rule 4
 // relation: associative
+// preposition: of
 // priority: 4
 // confidence: 0.278
 // parameter: window = 4

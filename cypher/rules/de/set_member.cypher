@@ -3,6 +3,7 @@
 // example: Die Gäste warteten draußen. Einige schliefen ein.
 // source: Pagel and Rösiger (2018), rule 6
 // relation: set
+// preposition: member of
 // priority: 12
 // confidence: 0.042
 // systems: rules

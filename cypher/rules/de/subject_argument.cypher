@@ -3,6 +3,7 @@
 // example: Gestern begann eine Konferenz. Die Teilnehmer stritten.
 // source: Pagel and Rösiger (2018), rule 8
 // relation: associative
+// preposition: of
 // priority: 10
 // confidence: 0.009
 // parameter: window = 3

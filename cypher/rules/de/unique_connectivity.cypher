@@ -3,6 +3,7 @@
 // example: Wir lasen ein Buch. Wir kannten den Autor.
 // source: Pagel and Rösiger (2018), rule 12
 // relation: associative
+// preposition: of
 // priority: 6
 // confidence: 0.042
 // parameter: window = 4

@@ -2,6 +2,7 @@
 // example: We rented a house. The roof leaked.
 // source: Hou, Markert and Strube (2014), rule 1
 // relation: part
+// preposition: of
 // priority: 2
 // confidence: 0.5
 // parameter: window = 2

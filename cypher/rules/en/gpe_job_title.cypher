@@ -2,6 +2,7 @@
 // example: Japan cut its forecast. The prime minister stayed calm.
 // source: Hou, Markert and Strube (2014), rule 3
 // relation: associative
+// preposition: in
 // priority: 6
 // confidence: 0.447
 MATCH (a:Markable)

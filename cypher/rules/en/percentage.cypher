@@ -2,6 +2,7 @@
 // example: Half a percent of the farms grew. Ten percent closed.
 // source: Hou, Markert and Strube (2014), rule 5
 // relation: set
+// preposition: of
 // priority: 1
 // confidence: 1.0
 // parameter: window = 2

@@ -2,6 +2,7 @@
 // example: Ann Lee was arrested. The husband refused to comment.
 // source: Hou, Markert and Strube (2014), rule 2
 // relation: associative
+// preposition: of
 // priority: 5
 // confidence: 0.462
 // parameter: window = 2

@@ -3,6 +3,7 @@
 // example: Residents of the town fled. The town burned. Soldiers helped residents.
 // source: Hou, Markert and Strube (2014), rule 7
 // relation: associative
+// preposition: of
 // priority: 4
 // confidence: 0.464
 // parameter: min_ratio = 0.5

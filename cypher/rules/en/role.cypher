@@ -2,6 +2,7 @@
 // example: Microsoft reported a loss. The chairman resigned.
 // source: Hou, Markert and Strube (2014), rule 4
 // relation: associative
+// preposition: of
 // priority: 7
 // confidence: 0.321
 // parameter: window = 4

@@ -2,6 +2,7 @@
 // example: The guests waited outside. Some fell asleep.
 // source: Hou, Markert and Strube (2014), rule 6
 // relation: set
+// preposition: member of
 // priority: 3
 // confidence: 0.467
 // parameter: window = 2

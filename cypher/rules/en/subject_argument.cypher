@@ -3,6 +3,7 @@
 // example: We held a conference. Participants praised it.
 // source: Hou, Markert and Strube (2014), rule 8
 // relation: associative
+// preposition: of
 // priority: 8
 // confidence: 0.25
 // parameter: window = 2

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from kg.languages.base import Language, Word, pronouns, word_set
+from kg.languages.base import Language, Pronoun, Word, pronouns, word_set
 from kg.languages.de.lemmas import adjective_stem, compound_head, whole_lemma
 from kg.languages.de.patterns import GRAMMAR
+from kg.languages.de.wording import gender, wording
 from kg.languages.lemmas import folded
 
 _DEFINITE = word_set("der die das den dem des")
@@ -46,13 +47,16 @@ LANGUAGE = Language(
         "auch wird wurde hat haben sind dass nach bei aus zum zur im"
     ),
     personal_pronouns=pronouns(
-        (f"ich mich mir {_inflected('mein')}", 1, "singular"),
-        (f"wir uns {_inflected('unser')}", 1, "plural"),
-        (f"du dich dir {_inflected('dein')}", 2, "singular"),
-        (f"euch euer {_inflected('eur')}", 2, "plural"),
-        (f"er ihn ihm {_inflected('sein')}", 3, "singular"),
-        ("es", 3, "singular"),
-        (f"sie ihnen {_inflected('ihr')}", 3, ""),
+        (f"ich mich mir {_inflected('mein')}", 1, "singular", ""),
+        (f"wir uns {_inflected('unser')}", 1, "plural", ""),
+        (f"du dich dir {_inflected('dein')}", 2, "singular", ""),
+        (f"euch euer {_inflected('eur')}", 2, "plural", ""),
+        ("er ihn", 3, "singular", "masculine"),
+        ("es", 3, "singular", "neuter"),
+        (f"sie ihnen {_inflected('ihr')}", 3, "", "feminine"),
+    )
+    | dict.fromkeys(
+        f"ihm {_inflected('sein')}".split(), Pronoun("er", 3, "singular", "masculine neuter")
     ),
     indefinite_pronouns=word_set(
         _inflected("all", "ander", "beid", "ein", "einig", "etlich", "jed", "kein", "manch")
@@ -68,6 +72,13 @@ LANGUAGE = Language(
     name=_name,
     prepositions_in_markables=True,
     possessives_embed=False,
+    gender=lambda word: gender(word.morph),
+    is_expletive=lambda word, _head: word.label in ("ep", "ph", "expl"),
+    copulas=word_set("sein"),
+    speech_verbs=word_set(
+        "sagen fragen erklären antworten rufen meinen schreiben betonen flüstern"
+    ),
+    wording=wording,
     whole_lemma=whole_lemma,
     compound_head=compound_head,
     grammar=GRAMMAR,

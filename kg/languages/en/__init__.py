@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kg.languages.base import Language, Word, pronouns, word_set
+from kg.languages.base import Language, Word, Written, pronouns, word_set
 from kg.languages.en.lemmas import whole_lemma
 from kg.languages.en.patterns import GRAMMAR
 
@@ -12,6 +12,13 @@ _DETERMINERS = {
     **dict.fromkeys(("a", "an"), "indefinite"),
     **dict.fromkeys(("this", "that", "these", "those"), "demonstrative"),
 }
+# Titles, and the nouns that state a sex. Model-labelled.
+_MALE = "mr sir lord king prince man boy father dad son brother husband uncle nephew grandfather"
+_FEMALE = (
+    "mrs ms miss lady queen princess woman girl mother mom mum daughter sister wife aunt niece "
+    "grandmother"
+)
+_GENDERS = dict.fromkeys(_MALE.split(), "masculine") | dict.fromkeys(_FEMALE.split(), "feminine")
 _ORDINAL = re.compile(
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|\d+(st|nd|rd|th)"
 )
@@ -20,6 +27,31 @@ _ORDINAL = re.compile(
 def _name(words: Sequence[Word]) -> str:
     text = " ".join(word.form for word in words if word.tag != "POS")
     return text.removeprefix("the ").replace(" - ", "-")
+
+
+def _gender(word: Word) -> str:
+    titles = [child for child in word.children if word.pos == "PROPN"]
+    return next(filter(None, (_GENDERS.get(w.form.rstrip(".")) for w in (word, *titles))), "")
+
+
+def _is_expletive(word: Word, head: Word) -> bool:
+    """It rains; it is hard to say; it seems that he left."""
+    if word.form != "it" or not word.label.startswith(("nsubj", "expl")):
+        return False
+    complements = [c for c in head.children if c.label in ("acomp", "attr")]
+    labels = {c.label for above in (head, *complements) for c in above.children}
+    is_light = head.lemma in ("be", "seem", "appear", "take", "turn", "become") or head.pos == "ADJ"
+    has_clause = is_light and bool(labels & {"ccomp", "xcomp", "csubj"})
+    return word.label == "expl" or head.lemma in ("rain", "snow") or has_clause
+
+
+def _wording(words: Sequence[Written], _head: int, preposition: str | None) -> str:
+    text = "".join(word.text + word.space for word in words).strip()
+    first = words[0]
+    is_name = first.pos == "PROPN" or (first.pos == "ADJ" and not first.lemma.islower())
+    if first.text.istitle() and not is_name and first.text != "I":
+        text = text[0].lower() + text[1:]
+    return f"{preposition.removeprefix('member ')} {text}" if preposition else text
 
 
 LANGUAGE = Language(
@@ -34,13 +66,13 @@ LANGUAGE = Language(
         "than them then some your be all"
     ),
     personal_pronouns=pronouns(
-        ("i me my mine myself", 1, "singular"),
-        ("we us our ours ourselves 's", 1, "plural"),
-        ("you your yours yourself yourselves", 2, ""),
-        ("he him his himself", 3, "singular"),
-        ("she her hers herself", 3, "singular"),
-        ("it its itself", 3, "singular"),
-        ("they them their theirs themselves", 3, "plural"),
+        ("i me my mine myself", 1, "singular", ""),
+        ("we us our ours ourselves 's", 1, "plural", ""),
+        ("you your yours yourself yourselves", 2, "", ""),
+        ("he him his himself", 3, "singular", "masculine"),
+        ("she her hers herself", 3, "singular", "feminine"),
+        ("it its itself", 3, "singular", "neuter"),
+        ("they them their theirs themselves", 3, "plural", ""),
     ),
     indefinite_pronouns=word_set(
         "all another any both each either few many most much neither none others several some"
@@ -54,6 +86,11 @@ LANGUAGE = Language(
     name=_name,
     prepositions_in_markables=False,
     possessives_embed=True,
+    gender=_gender,
+    is_expletive=_is_expletive,
+    copulas=word_set("be"),
+    speech_verbs=word_set("say tell ask add write reply answer explain state shout whisper cry"),
+    wording=_wording,
     whole_lemma=whole_lemma,
     grammar=GRAMMAR,
     counted_prepositions="top3",

@@ -62,7 +62,10 @@ class Neo4jTransaction(Transaction):
         self._unwind(f"CREATE (:{label} {_map(names)})", _lists(rows, names))
 
     def ensure_nodes(self, label: str, rows: Sequence[Row]) -> None:
-        self._unwind(f"MERGE (n:{label} {{id: row.id}}) ON CREATE SET n = row", _by(rows, "id"))
+        # An unused name may be removed, so one that is about to be used is locked by a write.
+        locking = " ON MATCH SET n.text = n.text" * (label == "Name")
+        action = f"MERGE (n:{label} {{id: row.id}}) ON CREATE SET n = row{locking}"
+        self._unwind(action, _by(rows, "id"))
 
     def set_nodes(self, label: str, rows: Sequence[Row]) -> None:
         # `+=` keeps the properties that users have added.

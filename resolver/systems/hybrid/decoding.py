@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from resolver.systems.coreference import Coreferent
 from resolver.systems.hybrid.network import Scores
+from resolver.systems.rules import LEARNED
 
 MIN_ANAPHORICITY = 0.02  # below this, no threshold would make a link
+MIN_COREFERENCE = 0.3  # below this, none would join two mentions
 
 
 class Probabilities(NamedTuple):
@@ -32,7 +35,7 @@ class Judgement(NamedTuple):
     options: list[Option]  # the likeliest first
 
 
-def _softmax(logits: np.ndarray) -> np.ndarray:
+def softmax(logits: np.ndarray) -> np.ndarray:
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
@@ -41,7 +44,7 @@ def average_probabilities(members: Sequence[Scores], candidates: np.ndarray) -> 
     padding, width = np.where(candidates < 0, -1e4, 0), candidates.shape[1]
     classes = np.mean(
         [
-            _softmax(
+            softmax(
                 np.hstack(
                     [0 * s.elsewhere, s.elsewhere, s.bridging + padding, s.coreference + padding]
                 )
@@ -64,15 +67,17 @@ class Decoder:
         self.proposed = proposed  # those of the rules
         self.entities: list[int] = []  # for each markable, the first of its entity
         self.judgements: list[Judgement] = []
+        self.coreferent: list[Coreferent] = []
 
     def add(self, probabilities: Probabilities, candidates: np.ndarray) -> None:
         anaphoricity = probabilities.elsewhere + probabilities.bridging.sum(axis=1)
         for row, others in enumerate(candidates.tolist()):
             position = len(self.entities)
             entity = position
-            if probabilities.coreference[row].sum() > 0.5:
-                column, _ = self._by_entity(others, probabilities.coreference[row])[0]
-                entity = self.entities[others[column]]
+            if (is_old := probabilities.coreference[row].sum()) > MIN_COREFERENCE:
+                column, total = self._by_entity(others, probabilities.coreference[row])[0]
+                self.coreferent.append(Coreferent(position, [others[column]], total, LEARNED))
+                entity = self.entities[others[column]] if is_old > 0.5 else entity
             self.entities.append(entity)
             possible = anaphoricity[row] > MIN_ANAPHORICITY or position in self.proposed
             wanted = possible if self.given is None else position in self.given

@@ -42,7 +42,9 @@ class Window:
         own = self.seen[self.first : self.stop, None]
         others = np.where(candidates >= 0, self.seen[candidates], -1)
         back = self.attention[..., : self.attention.shape[2] // 3]
-        both = np.concatenate([self.attention[own, others], back[others, own]], axis=2)
+        both = np.concatenate(
+            [self.attention[own, others], back[others, own]], axis=2, dtype=np.float32
+        )
         return np.log1p(1000 * both) * ((others >= 0) & (own >= 0))[..., None]
 
 

@@ -90,7 +90,7 @@ class Judge:
         margin = bias + sum(w * x for w, x in zip(weights, choice.signals(), strict=True))
         return 0.5 + 0.5 * math.tanh(margin / 2)
 
-    def decide(self, features: Features, windows: Iterable[Window]) -> list[list[Choice]]:
+    def decide(self, features: Features, windows: Iterable[Window]) -> Decoder:
         """Window by window: candidates come earlier, so nothing later is needed."""
         unary, size = matrix(features.unary(), self.card.unary), len(features.candidates)
         decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
@@ -106,7 +106,7 @@ class Judge:
                 anaphors, earlier[own] = network.project(weights, vectors, unary[own])
                 scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
             decoder.add(average_probabilities(scores, candidates), candidates)
-        return choices(decoder, features)
+        return decoder
 
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}

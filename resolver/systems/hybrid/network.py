@@ -14,8 +14,12 @@ Weights = Mapping[str, Array]
 HIDDEN, PRODUCT, PAIR = 256, 48, 160  # of a new network; a saved one has its own
 
 
-def shapes(vector: int, unary: int, pair: int) -> dict[str, tuple[int, ...]]:
-    outputs = 2 + len(RELATIONS)  # bridging, coreference, and each relation
+OUTPUTS = 2 + len(RELATIONS)  # bridging, coreference, and each relation
+
+
+def shapes(
+    vector: int, unary: int, pair: int, outputs: int = OUTPUTS
+) -> dict[str, tuple[int, ...]]:
     return {
         "vector": (vector, HIDDEN),
         "unary": (unary, HIDDEN),
@@ -51,10 +55,15 @@ class Scores(NamedTuple):
     relations: Array  # markables x candidates x relations
 
 
-def score(w: Weights, anaphors: Array, candidates: Array, pairs: Array) -> Scores:
-    a, cut, shared = anaphors[:, None], len(w["product"]), candidates.shape[-1]
+def pair_outputs(w: Weights, anaphors: Array, candidates: Array, pairs: Array) -> Array:
+    """Logits for pairs. The three arrays are alike in all but their last axis, or broadcast so."""
+    a, cut, shared = anaphors, len(w["product"]), candidates.shape[-1]
     product = a[..., :cut] * candidates[..., :cut]
     hidden = a[..., cut:shared] + candidates[..., cut:]
     hidden = (hidden + product @ w["product"] + pairs @ w["pair"]).clip(min=0)
-    out = hidden @ w["output"] + product @ w["direct"] + a[..., shared:-1]
+    return hidden @ w["output"] + product @ w["direct"] + a[..., shared:-1]
+
+
+def score(w: Weights, anaphors: Array, candidates: Array, pairs: Array) -> Scores:
+    out = pair_outputs(w, anaphors[:, None], candidates, pairs)
     return Scores(anaphors[:, -1:], out[..., 0], out[..., 1], out[..., 2:])

@@ -1,22 +1,30 @@
 """`--system hybrid`."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from kg.rules.files import RELATIONS, Rule
+from kg.rules.files import RELATIONS, Rule, default_preposition
 from kg.store import Store, Transaction
 from kg.support.errors import ModelError
 from resolver.analysis.batch import Batch
+from resolver.analysis.document import Analysis
 from resolver.results import Outcome, Proposal
 from resolver.systems import WEIGHTS
-from resolver.systems.hybrid.encoder import Encoder
+from resolver.systems.coreference import Chains
+from resolver.systems.hybrid.encoder import Encoder, Window
+from resolver.systems.hybrid.entities import combined
+from resolver.systems.hybrid.facts import Collector
 from resolver.systems.hybrid.features import Features, candidate_matrices
-from resolver.systems.hybrid.judge import Choice, Judge, read_judge
-from resolver.systems.rules import LEARNED, RuleSystem
-from resolver.systems.words import read_word_knowledge
+from resolver.systems.hybrid.judge import Choice, Judge, choices, read_judge
+from resolver.systems.hybrid.relations import RelationModel, read_relations
+from resolver.systems.rules import LEARNED, RuleSystem, joined
+from resolver.systems.words import read_categories, read_word_knowledge
 
+log = logging.getLogger("bridgegraph")
 RUNNERS_UP = 2
 MIN_RUNNER_UP = 0.01
 
@@ -28,16 +36,22 @@ class Hybrid(RuleSystem):
         weights: Path | None,
         encoder: str | None,
         min_confidence: float | None,
+        facts: bool = False,
     ) -> None:
         super().__init__("hybrid", rules, min_confidence)
-        self.weights, self.encoder = weights, encoder
+        self.weights, self.encoder, self.facts = weights, encoder, facts
+        self.encode: Callable[[Encoder, Analysis], Iterable[Window]] = Encoder.windows
+        self._said_no_facts: set[str] = set()
         self._loaded: dict[Path, tuple[Judge, Encoder]] = {}
 
     def _path(self, language: str) -> Path:
         return self.weights or WEIGHTS / f"hybrid-{language}.safetensors"
 
     def identity(self, language: str) -> str:
-        return f"{super().identity(language)} {_digest(self._path(language))} {self.encoder}"
+        files = [self._path(language), *WEIGHTS.glob(f"relations-{language}.*")]
+        return repr(
+            (super().identity(language), list(map(_digest, files)), self.encoder, self.facts)
+        )
 
     def check(self, store: Store) -> None:
         super().check(store)
@@ -66,17 +80,61 @@ class Hybrid(RuleSystem):
         return [Features(analysis, known, picks, others) for analysis, picks, others in parts]
 
     def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
+        model, categories = self._relation_model(batch.language), read_categories(tx, batch)
+        outcomes = []
+        for linked, chains, collector in self._judged(tx, batch, model):
+            chosen = [_with_preposition(link, chains.roots, collector) for link in linked.chosen]
+            found = replace(linked, chosen=chosen)
+            if collector and self.facts:
+                least = collector.model.card.threshold
+                least = least if self.min_confidence is None else self.min_confidence
+                found = replace(found, facts=collector.facts(chains.roots, least))
+            outcomes.append(replace(found, entities=chains.entities(found.linked(), categories)))
+        return outcomes
+
+    def entity_roots(self, tx: Transaction, batch: Batch) -> list[list[int]]:
+        """For each document, a number for each markable that its entity's mentions share."""
+        return [chains.roots for _, chains, _ in self._judged(tx, batch, None)]
+
+    def _judged(
+        self, tx: Transaction, batch: Batch, model: RelationModel | None
+    ) -> Iterator[tuple[Outcome, Chains, Collector | None]]:
         judge, encoder = self.load(batch.language)
         threshold = judge.card.threshold if self.min_confidence is None else self.min_confidence
-        return [
-            outcome(
-                judge,
-                features,
-                judge.decide(features, encoder.windows(features.analysis)),
-                threshold,
-            )
-            for features in self.features(tx, batch)
-        ]
+        own = {rule.name for rule in self.passes[batch.language] if not rule.is_bundled}
+        for features, by_rules in zip(
+            self.features(tx, batch), self.corefer(tx, batch), strict=True
+        ):
+            analysis, candidates = features.analysis, features.candidates
+            collector = Collector(model, analysis, candidates, self.facts) if model else None
+            windows = self.encode(encoder, analysis)
+            decoder = judge.decide(features, collector.following(windows) if collector else windows)
+            linked = outcome(judge, features, choices(decoder, features), threshold)
+            coreferent = combined(analysis, candidates, decoder.coreferent, by_rules, own)
+            yield linked, joined(linked, coreferent), collector
+
+    def _relation_model(self, language: str) -> RelationModel | None:
+        """The bundled one, if the language has one and it fits the judge's encoder."""
+        path, card = WEIGHTS / f"relations-{language}.safetensors", self.load(language)[0].card
+        model = _read_relations(path) if path.exists() else None
+        names = ("encoder_signature", "state_layers", "attention_layers")
+        if model and all(getattr(model.card, name) == getattr(card, name) for name in names):
+            return model
+        if self.facts and language not in self._said_no_facts:
+            self._said_no_facts.add(language)
+            cause = "with this judge's encoder" if model else f"for '{language}'"
+            log.warning("--facts finds none %s; links and entities are still found.", cause)
+        return None
+
+
+_read_relations = cache(read_relations)
+
+
+def _with_preposition(link: Proposal, roots: list[int], collector: Collector | None) -> Proposal:
+    if not (collector and link.preposition):
+        return link
+    chosen = collector.preposition(link.anaphor, link.antecedent, roots)
+    return replace(link, preposition=chosen or link.preposition)
 
 
 @cache
@@ -105,13 +163,16 @@ def _proposal(judge: Judge, choice: Choice) -> Proposal:
         "anaphoricity": round(judgement.anaphoricity, 3),
         "probability": round(option.probability, 3),
     }
+    # The judge has no opinion of an antecedent that was not among its candidates.
+    relation = rule.relation if rule and option.relation < 0 else RELATIONS[option.relation]
+    usual = default_preposition(relation)
     return Proposal(
         judgement.anaphor,
         option.antecedent,
         rule.rule if rule else LEARNED,
         evidence["probability"],
-        # The judge has no opinion of an antecedent that was not among its candidates.
-        rule.relation if rule and option.relation < 0 else RELATIONS[option.relation],
+        relation,
         round(judge.confidence(choice), 3),
         evidence | (rule.evidence if rule else {}),
+        usual and ((rule and rule.preposition) or usual),
     )

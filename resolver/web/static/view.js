@@ -56,9 +56,13 @@ function arc(from, to, origin) {
     element("path", { class: "tip", d: `M${x2},${y2} l-4,${side * 7} h8 z` }));
 }
 
-function details(link) {
+function details(link, names) {
   const short = (text) => (text.length > 160 ? `${text.slice(0, 159)}…` : text);
-  const rows = [["anaphor", short(link.anaphor.text)], ["antecedent", short(link.antecedent.text)],
+  // A pronoun says little by itself, so its entity's name stands beside it.
+  const name = names.get(link.antecedent.entity);
+  const isNamed = !name || link.antecedent.text.toLowerCase().includes(name.toLowerCase());
+  const rows = [["anaphor", short(link.anaphor.text)], ...(link.preposition ? [["preposition", link.preposition]] : []),
+    ["antecedent", short(link.antecedent.text) + (isNamed ? "" : ` (${name})`)],
     ["rule", link.rule], ["relation", link.relation], ["confidence", link.confidence], ...Object.entries(link.evidence)];
   return element("dl", {}, ...rows.flatMap(([name, value]) => [
     element("dt", {}, name.replaceAll("_", " ")),
@@ -71,6 +75,7 @@ function documentView(doc, isShown) {
   const arcs = element("svg", { class: "arcs", "aria-hidden": "true" });
   const evidence = element("aside", { class: "evidence", "aria-live": "polite" });
   const count = element("small");
+  const names = new Map(doc.entities.map((entity) => [entity.id, entity.name]));
   let chosen = [];
 
   function draw() {
@@ -100,7 +105,7 @@ function documentView(doc, isShown) {
     for (const link of shown) heads.get(link).anaphor.tabIndex = 0;
     const total = plural(doc.links.length, "link");
     count.textContent = ` ${doc.language}, ${shown.length < doc.links.length ? `${shown.length} of ${total}` : total}`;
-    evidence.replaceChildren(...(chosen.length ? chosen.map(details) : [element("p", { class: "note" },
+    evidence.replaceChildren(...(chosen.length ? chosen.map((link) => details(link, names)) : [element("p", { class: "note" },
       "An arrow leads from an ", element("span", { class: "anaphor" }, "anaphor"), " to its ",
       element("span", { class: "antecedent" }, "antecedent"), ". Click one, or use Tab, for the evidence.")]));
     draw();

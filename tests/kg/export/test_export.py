@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 from support import HAUS, HOUSE, ROOT
 
 from bridgegraph import Graph, InputError, Resolver
-from kg.export.rdf import BG, FRAC, NIF, OLIA
+from kg.export.rdf import BG, FRAC, ITSRDF, NIF, OLIA
 from kg.languages import pipelines
 
 ODD_ID = 'a b/ü <x>#"?'
@@ -106,3 +106,41 @@ def test_the_spacy_component_gives_spans_that_survive_docbin(embedded):
     assert nlp(HOUSE)._.bridging[0].evidence["connectivity"] == 8
     with Graph(embedded) as graph:
         assert graph.documents() == []
+
+
+def test_entities_reach_rdf_networkx_and_graphml(graph, db, tmp_path, cli):
+    with Resolver(db) as resolver:
+        resolver.resolve("Marta Quill bought a villa. She cried. The roof leaked.", id="q")
+    rdf = exported(graph, tmp_path, documents=["q"])
+    marta = rdf.value(None, BG.entityType, rdflib.Literal("person"))
+    mentions = {str(rdf.value(m, NIF.anchorOf)) for m in rdf.subjects(ITSRDF.taIdentRef, marta)}
+    assert (conforms(rdf), mentions) == (True, {"Marta Quill", "She"})
+    assert str(rdf.value(marta, BG.named)).endswith("name/en/marta%20quill")
+    assert len(list(rdf.subject_objects(BG.relatesTo))) == 1
+    assert not list(exported(graph, tmp_path, rules=["role"]).subject_objects(BG.relatesTo))
+    cli("kg", "export", "--entities", "--document", "q", "-o", tmp_path / "g.graphml", "--db", db)
+    for network in (
+        graph.to_networkx(documents=["q"], entities=True),
+        networkx.read_graphml(tmp_path / "g.graphml"),
+    ):
+        labels = dict(network.nodes(data="label"))
+        assert sorted(
+            (labels[a], kind, labels[b]) for a, b, kind in network.edges(data="kind")
+        ) == [
+            ("Marta Quill", "named", "Marta Quill"),
+            ("the roof", "relates_to", "a villa"),
+        ]
+
+
+def test_the_spacy_component_gives_clusters_and_spares_those_of_another(embedded):
+    nlp = spacy.load(pipelines.locate("en_core_web_md"))
+    component = nlp.add_pipe("bridging", config={"db": embedded})
+    doc = component(nlp("Marta Quill bought a villa. She cried."))
+    cluster = doc.spans["coref_clusters_1"]
+    assert ([s.text for s in cluster], cluster.attrs["name"]) == (
+        ["Marta Quill", "She"],
+        "Marta Quill",
+    )
+    doc.spans["coref_clusters_1"] = [doc[:1]]
+    doc = component(doc)
+    assert [len(doc.spans[name]) for name in ("coref_clusters_1", "bridging_clusters_1")] == [1, 2]

@@ -18,6 +18,7 @@ from kg.support.formats import STORE
 STORY = (
     "We rented a house. The roof leaked. We found another house. The roof leaked. The guests "
     "waited outside. Some fell asleep. Others left. We held a conference. Participants praised it."
+    " We met Marta Quill. The husband waited."
 )
 
 
@@ -164,7 +165,7 @@ def test_concurrent_writers_get_their_own_batches(db):
 
 
 def test_both_engines_give_the_same_links_and_the_same_answers(embedded, server, cli):
-    assert fill(embedded) == fill(server)
+    assert [x.to_dict() for x in fill(embedded)] == [x.to_dict() for x in fill(server)]
     path = "MATCH p = (a:Markable)<-[l:BRIDGES_TO]-(b:Markable) RETURN p, l, b ORDER BY b.id"
     answered = set()
     for query in [*named_queries(), path]:
@@ -175,7 +176,7 @@ def test_both_engines_give_the_same_links_and_the_same_answers(embedded, server,
             assert ours == theirs
             assert ours[0] == 0
             answered |= {query} if form == "jsonl" and ours[1] else set()
-    assert answered >= set(named_queries()) - {"disagreements", "distant"}
+    assert answered >= set(named_queries()) - {"about", "disagreements", "distant"}
 
 
 KNOWN = "EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->() WHERE w.id = a.lemma }"

@@ -41,11 +41,16 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
     result = json.loads(out)
     assert (status, result["links"][0].pop("evidence")["lexicon"]) == (0, "building_part")
     assert "Loading the bundled knowledge for 'en'" in err
+    assert [(e["id"], e["name"], e["type"], e["mentions"]) for e in result.pop("entities")] == [
+        ("e1", "a house", "object", [result["links"][0]["antecedent"]]),
+        ("e2", "the roof", "object", [result["links"][0]["anaphor"]]),
+    ]
     assert result == {
         "id": "house",
         "language": "en",
         "text": HOUSE,
         "metadata": {},
+        "facts": [],
         "links": [
             {
                 "anaphor": {
@@ -54,6 +59,7 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
                     "head_start": 23,
                     "head_end": 27,
                     "text": "The roof",
+                    "entity": "e2",
                 },
                 "antecedent": {
                     "start": 10,
@@ -61,10 +67,13 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
                     "head_start": 12,
                     "head_end": 17,
                     "text": "a house",
+                    "entity": "e1",
                 },
                 "rule": "building_part",
                 "relation": "part",
                 "confidence": 0.5,
+                "preposition": "of",
+                "status": "proposed",
             }
         ],
     }

@@ -102,7 +102,8 @@ def test_given_markables_and_metadata_are_stored(db, tmp_path):
     with Resolver(db) as resolver:
         [rent] = resolver.resolve_files(shutil.copy(DATA / "rent.conllu", tmp_path))
         [house] = resolver.resolve_texts([{"id": "z", "text": HOUSE, "metadata": metadata}])
-        assert list(resolver.resolve_stored()) == list(resolver.stored()) == [rent, house]
+        for found in (resolver.resolve_stored(), resolver.stored()):
+            assert [x.to_dict() for x in found] == [rent.to_dict(), house.to_dict()]
         query = "MATCH (d:Document)-[:HAS_METADATA]->(m) WHERE m.numeric > 2000 RETURN m.key AS key"
         assert resolver.graph.query(query).rows == [{"key": "year"}]
     assert (house.metadata, bool(pairs(rent))) == (metadata, True)

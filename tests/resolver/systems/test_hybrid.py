@@ -1,8 +1,10 @@
 """The shipped judge with its real encoder, and the parts of it that need no encoder."""
 
+import json
+
 import numpy as np
 import pytest
-from support import DATA, HOUSE, need_encoder, pairs
+from support import DATA, HAUS, HOUSE, need_encoder, pairs
 
 from bridgegraph import ModelError, Resolver, train
 from resolver.systems.hybrid.decoding import Decoder, Probabilities
@@ -30,6 +32,58 @@ def test_it_names_the_rule_that_agrees_and_finds_what_no_rule_does(hybrid):
         (a, c[:9], r) for a, c, r in pairs(hybrid.resolve(WEDDING))
     ]
     assert hybrid.resolve("").links == hybrid.resolve("Run!").links == []
+
+
+PIANO = (
+    "Marta Quill bought a Yamaha piano from a shop in Leeds. The lid is scratched. "
+    "She plays it daily."
+)
+
+
+def chains(resolution):
+    return {e.name: [m.text for m in e.mentions] for e in resolution.entities if e.mentions[1:]}
+
+
+def test_it_gives_entities_and_reaches_a_name_far_back(hybrid):
+    found = hybrid.resolve(PIANO)
+    assert chains(found)["Marta Quill"] == ["Marta Quill", "She"]
+    assert "She [Marta Quill] plays" in found.enriched()
+    assert (found.links[0].anaphor.text, found.links[0].preposition, found.facts) == (
+        "The lid",
+        "of",
+        [],
+    )
+    things = "apple bread chair dog egg fork goat hat inn jar key lamp map nail oak pen".split()
+    filler = " ".join(f"Two {thing}s stood near three {thing}s on a {thing}." for thing in things)
+    found = hybrid.resolve(f"{filler} We met Tom Lee. {filler} Then Tom Lee left.")
+    assert chains(found)["Tom Lee"] == ["Tom Lee", "Tom Lee"]
+
+
+def test_facts_are_found_stored_and_read_back(hybrid, db, cli, tmp_path):
+    text = "Leeds has opened a new hospital. The director of the hospital thanked the nurses."
+    (tmp_path / "a.txt").write_text(text)
+    run = ("resolve", tmp_path / "a.txt", "--facts", "--format", "jsonl", "--resume", "--db", db)
+    first, again = cli(*run), cli(*run)
+    found = json.loads(first[1])
+    names = {entity["id"]: entity["name"] for entity in found["entities"]}
+    facts = {
+        (names[f["subject"]["entity"]], f["preposition"], names[f["object"]["entity"]]): f[
+            "implicit"
+        ]
+        for f in found["facts"]
+    }
+    assert facts["the director of the hospital", "of", "a new hospital"] is False
+    assert facts["a new hospital", "in", "Leeds"] is True
+    assert (again[1], "Skipped 1" in again[2]) == (first[1], True)
+    assert "a new hospital" in cli("kg", "query", "about", "--db", db)[1]
+    assert "Only --system hybrid" in cli(*run, "--system", "rules")[2]
+
+
+def test_facts_say_that_german_has_none(embedded, cli, tmp_path):
+    need_encoder("FacebookAI/xlm-roberta-base")
+    (tmp_path / "a.txt").write_text(HAUS)
+    status, out, err = cli("resolve", tmp_path / "a.txt", "--facts", "--db", embedded)
+    assert (status, "--facts finds none for 'de'" in err, "Keller" in out) == (0, True, True)
 
 
 def test_a_long_document_is_judged_in_windows(hybrid):

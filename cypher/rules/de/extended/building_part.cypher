@@ -3,6 +3,7 @@
 // example: Wir mieteten ein Haus. Der Keller war feucht.
 // source: Pagel and Rösiger (2018), rule 1, narrowed on DIRNDL
 // relation: part
+// preposition: of
 // priority: 7
 // confidence: 0.167
 // parameter: window = 2

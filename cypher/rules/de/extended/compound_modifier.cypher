@@ -2,6 +2,7 @@
 // example: Die Stadt baut eine Brücke. Der Brückenbau dauert Jahre.
 // source: bridgegraph, chosen on DIRNDL
 // relation: associative
+// preposition: of
 // priority: 3
 // confidence: 0.315
 // parameter: window = 20

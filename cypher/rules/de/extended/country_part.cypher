@@ -2,6 +2,7 @@
 // example: In Japan bebte die Erde. Die Westküste wurde geräumt.
 // source: Pagel and Rösiger (2018), rule 9, narrowed on DIRNDL
 // relation: part
+// preposition: of
 // priority: 2
 // confidence: 0.401
 MATCH (a:Markable)

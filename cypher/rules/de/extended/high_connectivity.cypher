@@ -2,6 +2,7 @@
 // example: Wir lasen ein Buch. Wir kannten den Autor.
 // source: Pagel and Rösiger (2018), rule 10, narrowed on DIRNDL
 // relation: associative
+// preposition: of
 // priority: 9
 // confidence: 0.103
 // parameter: window = 4

@@ -2,6 +2,7 @@
 // example: Der Bundestag berät ein Gesetz. Die Debatte dauert an.
 // source: Pagel and Rösiger (2018), rule 11, narrowed on DIRNDL
 // relation: associative
+// preposition: about
 // priority: 10
 // confidence: 0.068
 // parameter: window = 4

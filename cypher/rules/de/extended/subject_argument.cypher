@@ -3,6 +3,7 @@
 // example: Gestern begann eine Konferenz. Die Teilnehmer stritten.
 // source: Pagel and Rösiger (2018), rule 8, narrowed on DIRNDL
 // relation: associative
+// preposition: of
 // priority: 11
 // confidence: 0.062
 // parameter: window = 3

@@ -3,6 +3,7 @@
 // example: Wir lasen ein Buch. Wir kannten den Autor.
 // source: Pagel and Rösiger (2018), rule 12, narrowed on DIRNDL
 // relation: associative
+// preposition: of
 // priority: 8
 // confidence: 0.109
 // parameter: window = 4

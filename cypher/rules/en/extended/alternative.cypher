@@ -3,6 +3,7 @@
 // example: They sell apples and other fruit.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
+// preposition: none
 // priority: 4
 // confidence: 0.332
 // parameter: window = 0

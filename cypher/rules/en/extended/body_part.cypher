@@ -2,6 +2,7 @@
 // example: Tom fell on the ice. The knee swelled at once.
 // source: bridgegraph, chosen on GUMBridge
 // relation: part
+// preposition: of
 // priority: 6
 // confidence: 0.297
 // parameter: window = 2

@@ -3,6 +3,7 @@
 // example: We rented a house. The roof leaked.
 // source: Hou, Markert and Strube (2014), rule 1, narrowed on GUMBridge
 // relation: part
+// preposition: of
 // priority: 8
 // confidence: 0.284
 // parameter: window = 2

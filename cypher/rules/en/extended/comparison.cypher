@@ -3,6 +3,7 @@
 // example: One study found no effect. Another study did.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
+// preposition: none
 // priority: 5
 // confidence: 0.32
 // parameter: window = 8

@@ -3,6 +3,7 @@
 // example: Peru voted on Sunday. Peru is divided. The army stayed calm.
 // source: Pagel and Rösiger (2018), rule 9, for English
 // relation: part
+// preposition: in
 // priority: 3
 // confidence: 0.379
 // parameter: window = 4

@@ -3,6 +3,7 @@
 // example: Some guests stayed. We drove the others home.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
+// preposition: none
 // priority: 2
 // confidence: 0.465
 // parameter: window = 1

@@ -2,6 +2,7 @@
 // example: Japan cut its forecast. The prime minister stayed calm.
 // source: Hou, Markert and Strube (2014), rule 3, narrowed on GUMBridge
 // relation: associative
+// preposition: in
 // priority: 9
 // confidence: 0.25
 MATCH (a:Markable)

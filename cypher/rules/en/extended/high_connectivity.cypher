@@ -3,6 +3,7 @@
 // example: We read a book. We had met the author.
 // source: Pagel and Rösiger (2018), rule 10, for English
 // relation: associative
+// preposition: of
 // priority: 11
 // confidence: 0.205
 // parameter: window = 2

@@ -2,6 +2,7 @@
 // example: Ann Lee was arrested. The husband refused to comment.
 // source: Hou, Markert and Strube (2014), rule 2, narrowed on GUMBridge
 // relation: associative
+// preposition: of
 // priority: 1
 // confidence: 0.5
 // parameter: window = 2

@@ -2,6 +2,7 @@
 // example: We arrived on Monday. The next day it rained.
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
+// preposition: none
 // priority: 7
 // confidence: 0.292
 // parameter: window = 6

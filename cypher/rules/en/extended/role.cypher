@@ -3,6 +3,7 @@
 // example: Microsoft reported a loss. The chairman resigned.
 // source: Hou, Markert and Strube (2014), rule 4, narrowed on GUMBridge
 // relation: associative
+// preposition: of
 // priority: 12
 // confidence: 0.188
 // parameter: window = 2

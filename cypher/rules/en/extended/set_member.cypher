@@ -2,6 +2,7 @@
 // example: The guests waited outside. Some fell asleep.
 // source: Hou, Markert and Strube (2014), rule 6, narrowed on GUMBridge
 // relation: set
+// preposition: member of
 // priority: 13
 // confidence: 0.185
 // parameter: window = 2

@@ -3,6 +3,7 @@
 // example: We held a conference. Participants praised it.
 // source: Hou, Markert and Strube (2014), rule 8, narrowed on GUMBridge
 // relation: associative
+// preposition: of
 // priority: 10
 // confidence: 0.231
 // parameter: window = 2

@@ -1,0 +1,42 @@
+"""The precision of each coreference rule's joins: python benchmarks/coreference.py GOLD
+
+These are the confidences in the rules' headers.
+"""
+
+import sys
+from collections import defaultdict
+
+from kg.store import Transaction
+from resolver.analysis.batch import Batch
+from resolver.evaluation.alignment import Alignment
+from resolver.evaluation.api import over_corpus
+from resolver.evaluation.corpus import read_gold
+from resolver.formats.reading import Reader
+from resolver.pipeline.building import build_pipeline, opened
+from resolver.systems.coreference import Chains
+
+
+def main(path: str) -> None:
+    pipeline, marks = build_pipeline(), defaultdict(list)
+
+    def work(tx: Transaction, batch: Batch) -> list:
+        return list(zip(batch.analyses, pipeline.system.corefer(tx, batch), strict=True))
+
+    with opened(pipeline, None) as store:
+        corpus = read_gold([path], Reader())
+        for gold, (analysis, found) in over_corpus(pipeline, store, corpus, "raw", work):
+            alignment, chains = Alignment(gold, analysis.document.text), Chains(analysis)
+            mentions = [alignment.of(m) for m in analysis.markables]
+            for join in found:
+                before = set(chains.joins[join.anaphor])
+                chains.add(join)
+                for antecedent in chains.joins[join.anaphor].keys() - before:
+                    ends = {mentions[join.anaphor], mentions[antecedent]} - {None}
+                    entities = {alignment.entity[end] for end in ends}
+                    marks[join.rule].append((len(ends), len(entities)) == (2, 1))
+    for rule, own in sorted(marks.items()):
+        print(f"{rule:<15}{sum(own):5} of {len(own):5}  {sum(own) / len(own):.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

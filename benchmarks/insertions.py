@@ -13,7 +13,7 @@ from resolver.evaluation.corpus import read_gold, task
 from resolver.formats.enriched import LINK, MENTION, THRESHOLDS
 from resolver.formats.reading import Reader
 from resolver.formats.record import Gold
-from resolver.results import Outcome, entity_id
+from resolver.results import Outcome
 
 
 def marked(gold: Gold, outcome: Outcome) -> list[tuple[str, float, bool]]:
@@ -22,9 +22,7 @@ def marked(gold: Gold, outcome: Outcome) -> list[tuple[str, float, bool]]:
         outcome.analysis.markables,
     )
     mentions = {(m.start_char, m.end_char): alignment.of(m) for m in markables}
-    quoted = {
-        entity_id(at): alignment.of(markables[e.naming]) for at, e in enumerate(outcome.entities)
-    }
+    quoted = {e.id: alignment.of(markables[e.naming]) for e in outcome.entities}
     found = []
     for x in outcome.resolution().insertions:
         mention, name = mentions[x.start, x.end], quoted[x.entity]

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from resolver.evaluation.api import evaluate
     from resolver.formats.enriched import Chunk
     from resolver.results import Entity, Fact, Link, Resolution, Span
+    from resolver.review.api import Review
+    from resolver.review.decisions import Decision
     from resolver.training.api import train
 
     __version__: str
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BridgegraphError",
     "Chunk",
+    "Decision",
     "Edge",
     "Entity",
     "Fact",
@@ -47,6 +50,7 @@ __all__ = [
     "QueryError",
     "Resolution",
     "Resolver",
+    "Review",
     "Rule",
     "RuleError",
     "Span",
@@ -73,6 +77,8 @@ _HOMES = {
     "resolver.evaluation.api": "evaluate",
     "resolver.results": "Entity Fact Link Resolution Span",
     "resolver.formats.enriched": "Chunk",
+    "resolver.review.api": "Review",
+    "resolver.review.decisions": "Decision",
     "resolver.training.api": "train",
 }
 

@@ -82,7 +82,7 @@ class Bridging:
         from kg.languages.pipelines import label
         from resolver.pipeline.building import build_pipeline
 
-        self.language, self.model, self.db = nlp.lang, label(nlp), db
+        self.nlp, self.language, self.model, self.db = nlp, nlp.lang, label(nlp), db
         self.pipeline = build_pipeline(
             system=system,
             language=nlp.lang,
@@ -116,13 +116,13 @@ class Bridging:
             raise ModelError("The component `bridging` must come after a tagger and a parser.")
         document = Document(text_id(doc.text), doc.text, self.language)
         pieces = [(doc, [(token.idx, token.idx + len(token)) for token in doc])]
-        document = completed(document, pieces) if len(doc) else replace(document, tokens=())
+        document = (
+            completed(document, pieces, self.nlp) if len(doc) else replace(document, tokens=())
+        )
         return Analysis(document, extract(document), self.model)
 
 
 def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
-    from resolver.results import entity_id
-
     def spans(positions: Iterable[int]) -> list[Span]:
         markables = (outcome.analysis.markables[position] for position in positions)
         return [doc[m.first_word : m.last_word + 1] for m in markables]
@@ -133,10 +133,10 @@ def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
     doc.spans[ANAPHORS] = SpanGroup(doc, name=ANAPHORS, spans=anaphors, attrs={"links": values})
     doc.spans[ANTECEDENTS] = spans(link.antecedent for link in outcome.chosen)
     prefix = _cluster_prefix(doc)
-    clusters = [(at, e) for at, e in enumerate(outcome.entities) if len(e.mentions) > 1]
-    for number, (at, entity) in enumerate(clusters, 1):
+    clusters = [entity for entity in outcome.entities if len(entity.mentions) > 1]
+    for number, entity in enumerate(clusters, 1):
         name = f"{prefix}_{number}"
-        about = {"entity": entity_id(at), "name": entity.name, "type": entity.type}
+        about = {"entity": entity.id, "name": entity.name, "type": entity.type}
         doc.spans[name] = SpanGroup(doc, name=name, spans=spans(entity.mentions), attrs=about)
     return doc
 

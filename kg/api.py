@@ -66,9 +66,9 @@ class Graph:
         """The ids of the stored documents."""
         return documents.document_ids(self._store)
 
-    def remove(self, ids: str | Iterable[str]) -> int:
-        """Drop documents with their markables and links, and return how many."""
-        return documents.remove(self._store, as_list(ids))
+    def remove(self, ids: str | Iterable[str], *, with_decisions: bool = False) -> int:
+        """Drop documents and return how many. Reviewed ones go only `with_decisions`."""
+        return documents.remove(self._store, as_list(ids), with_decisions)
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False

@@ -10,7 +10,7 @@ from typing import Any, Self
 from kg.api import Graph, store_of
 from kg.outputs import Protected
 from kg.store import Row, Store, Transaction, documents
-from kg.store.reading import Selection, read_documents, read_some
+from kg.store.reading import Selection, StoredDocument, read_documents, read_some
 from kg.support.errors import BridgegraphError, InputError, OnError, fail
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
@@ -20,6 +20,7 @@ from resolver.formats.jsonl import text_record
 from resolver.formats.reading import Input, Reader, find_inputs, make_reader, origins
 from resolver.formats.record import Record, printable
 from resolver.formats.writing import Enriching, Output
+from resolver.pipeline.backfill import add_parse
 from resolver.pipeline.batches import try_out
 from resolver.pipeline.building import build_pipeline, check
 from resolver.pipeline.ids import distinct
@@ -27,8 +28,10 @@ from resolver.pipeline.reading import outcome_of
 from resolver.pipeline.stored import as_stored, resolved_again
 from resolver.pipeline.storing import write_outcomes
 from resolver.results import Outcome, Resolution
+from resolver.review.unreviewed import unreviewed
 from resolver.systems import make_system
 from resolver.systems.explaining import Explainer
+from resolver.systems.rules import RuleSystem
 
 log = logging.getLogger("bridgegraph")
 
@@ -37,7 +40,7 @@ class Resolver:
     """Finds bridging links, and stores them in a graph.
 
     The arguments are the options of the `resolve` command; `store=False` is `--no-store`. With
-    `facts`, the default system gives way to `hybrid`, the only one that finds them.
+    `facts` or another `size`, the default system gives way to `hybrid`, which alone has them.
     """
 
     def __init__(
@@ -60,6 +63,8 @@ class Resolver:
         jobs: int = 1,
         scheduler: str | None = None,
         facts: bool = False,
+        relations: Collection[str] = (),
+        size: str = "base",
     ) -> None:
         self._pipeline = build_pipeline(
             system=system,
@@ -78,6 +83,8 @@ class Resolver:
             jobs=jobs,
             scheduler=scheduler,
             facts=facts,
+            relations=relations,
+            size=size,
         )
         self.graph = Graph(db)
         try:
@@ -184,21 +191,27 @@ class Resolver:
         With a `phrase` (its text or its head) or an offset, also what stopped each rule.
         """
         store, system = self._store, self._pipeline.system
+        is_narrowed = phrase is not None or at is not None
         id_ = printable(os.fspath(document))
         if any(row["batch"] is not None for row in store.read(documents.STORED, {"ids": [id_]})):
             [found] = read_some(store.read, [id_])
             made_by, language = found.properties["system"], found.properties["language"]
-            rules = (system if made_by == system.name else make_system(made_by)).rules
-            return Explainer(store.read, found, rules[language]).explain(phrase, at)
+            system = system if made_by == system.name else make_system(made_by)
+            verdicts = self._verdicts(system, found) if is_narrowed and made_by == "hybrid" else {}
+            return Explainer(store.read, found, system.rules[language], verdicts).explain(
+                phrase, at
+            )
         if document != "-" and not os.path.exists(document):  # noqa: PTH110
             raise InputError(f"{document}: neither a file nor the id of a stored document")
 
         def work(tx: Transaction, batch: Batch) -> list[list[Row] | InputError]:
             write_outcomes(tx, batch, system.resolve(tx, batch))
             results: list[list[Row] | InputError] = []
-            for found in read_some(tx.run, [a.document.id for a in batch.analyses]):
+            verdicts = system.verdicts(tx, batch) if is_narrowed else [{}] * len(batch.analyses)
+            stored = read_some(tx.run, [a.document.id for a in batch.analyses])
+            for found, own in zip(stored, verdicts, strict=True):
                 try:
-                    explainer = Explainer(tx.run, found, system.rules[batch.language])
+                    explainer = Explainer(tx.run, found, system.rules[batch.language], own)
                     results.append(explainer.explain(phrase, at))
                 except InputError as error:  # the phrase may be in another document of the file
                     results.append(error)
@@ -211,6 +224,15 @@ class Resolver:
         if failures and not explanations:
             raise failures[0]
         return explanations
+
+    def _verdicts(self, system: RuleSystem, stored: StoredDocument) -> dict[int, Row]:
+        """They are not stored, so the judge reads the document once more."""
+        if "parse" not in stored.properties:
+            add_parse(self._store, stored, self._pipeline.analyser, keep=False)
+        analysis = unreviewed(stored).analysis
+        return next(try_out(self._store, system.verdicts, [(Record(analysis.document), analysis)]))[
+            1
+        ]
 
     def _output(
         self,

@@ -9,7 +9,7 @@ from resolver.analysis.entities import Chain
 from resolver.formats import enriched, html
 from resolver.formats.enriched import CHUNK_SIZE, Chunk, Insertion
 
-PROPOSED, ADDED = "proposed", "added"
+PROPOSED, ACCEPTED, ADDED = "proposed", "accepted", "added"
 
 
 def _added(default: Any = None) -> Any:
@@ -139,7 +139,7 @@ class Outcome:
     analysis: Analysis
     proposals: list[Proposal]
     chosen: list[Proposal]
-    entities: list[Chain] = field(default_factory=list)  # by their first mentions
+    entities: list[Chain] = field(default_factory=list)  # by their numbers
     facts: list[Relation] = field(default_factory=list)
 
     def linked(self) -> set[int]:
@@ -168,8 +168,8 @@ class Outcome:
             for p in self.chosen
         ]
         entities = [
-            Entity(entity_id(at), entity.name, entity.type, list(map(span, entity.mentions)))
-            for at, entity in enumerate(self.entities)
+            Entity(entity.id, entity.name, entity.type, list(map(span, entity.mentions)))
+            for entity in self.entities
         ]
         facts = [
             Fact(span(f.subject), f.preposition, span(f.object), f.confidence, f.implicit)
@@ -184,15 +184,11 @@ class Outcome:
             entities,
             facts,
             self.analysis.sentence_spans(),
-            enriched.possible_insertions(self, [entity.id for entity in entities]),
+            enriched.possible_insertions(self),
         )
 
     def _span(self, position: int) -> Span:
         m, text = self.analysis.markables[position], self.analysis.document.text
-        entity = entity_id(self.entity_of[position]) if position in self.entity_of else None
+        entity = self.entities[self.entity_of[position]].id if position in self.entity_of else None
         offsets = m.start_char, m.end_char, m.head_start, m.head_end
         return Span(*offsets, text[m.start_char : m.end_char], entity)
-
-
-def entity_id(index: int) -> str:
-    return f"e{index + 1}"

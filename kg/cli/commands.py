@@ -177,7 +177,7 @@ def status(output_format: str, db: str | None) -> None:
     click.echo(
         ", ".join(
             f"{k.capitalize()}: {found[k]:,}"
-            for k in ("documents", "markables", "entities", "links")
+            for k in ("documents", "markables", "entities", "links", "decisions")
         )
     )
     for row in found["made_by"]:
@@ -223,15 +223,24 @@ def rules(
 @kg.command(epilog=examples("kg remove house letter-2", "kg remove --all"))
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Drop every document; knowledge stays.")
+@click.option("--with-decisions", is_flag=True, help="Drop reviewed documents without asking.")
 @db_option
-def remove(ids: tuple[str, ...], everything: bool, db: str | None) -> None:
+def remove(ids: tuple[str, ...], everything: bool, with_decisions: bool, db: str | None) -> None:
     """Drop documents, with their markables and links."""
     if bool(ids) == everything:
         raise click.UsageError("Give either the ids of documents or --all.")
     from kg.api import Graph
+    from kg.store.documents import DecisionsAtStake
 
     with Graph(db) as graph:
-        count = graph.remove(graph.documents() if everything else ids)
+        chosen = graph.documents() if everything else ids
+        try:
+            count = graph.remove(chosen, with_decisions=with_decisions)
+        except DecisionsAtStake as refusal:
+            if not sys.stdin.isatty():
+                raise
+            click.confirm(f"{refusal.what} Go on?", abort=True, err=True)
+            count = graph.remove(chosen, with_decisions=True)
     click.echo(f"Removed {counted(count, 'document')}.", err=True)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 # How two things can relate: the labels of TNE (Elazar et al. 2022), for every language.
 PREPOSITIONS = (
@@ -89,7 +89,7 @@ class Language:
     code: str
     english_name: str
     pipeline: str  # spaCy's default one
-    encoder: str  # on which a judge for this language is trained
+    encoders: Mapping[str, str]  # on which its judges are trained, by size
     scheme: str  # of its spaCy pipelines' dependency labels
     common_words: frozenset[str]  # enough to recognise plain prose
     personal_pronouns: Mapping[str, Pronoun]
@@ -114,6 +114,11 @@ class Language:
     # From a noun in lower case to its dictionary form, and from that to the head of a compound.
     whole_lemma: Callable[[str], str]
     compound_head: Callable[[str], str] = str
+    name_part: tuple[str, str]  # the tag and the label of a word within a name
+    # Mends the tokens of sentences whose verb the pipeline took for a noun.
+    find_verbs: Callable[[list[Any], Sequence[range], Any], None] | None = None
+    of_words: frozenset[str]  # prepositions that stand for a genitive
+    article: str = ""  # the definite one, where it has one form
     # For `kg build`: what it counts, which of a noun's prepositions, and the resources that fit.
     grammar: Grammar
     counted_prepositions: str = "all"

@@ -77,6 +77,10 @@ def _lean(location: str) -> "Language":
         needed += [text for text in strings if nlp.vocab.strings[text] in affixes]
     for text in needed:
         nlp.vocab.strings.add(text)
+    # German keeps the full stop after a digit, for ordinals. After "X5" it ends the sentence.
+    codes = [rf"(?<=[A-Z]\d{{{digits}}})\." for digits in (1, 2, 3)]
+    suffixes = spacy.util.compile_suffix_regex([*(nlp.Defaults.suffixes or ()), *codes])
+    nlp.tokenizer.suffix_search = suffixes.search  # type: ignore[attr-defined]
     return nlp
 
 

@@ -134,9 +134,11 @@ def choose(
     only: Collection[str] = (),
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] | None = None,
+    drafts: Iterable[Rule] = (),
 ) -> dict[str, list[Rule]]:
     """Each language's rules. A user's rule replaces a bundled one of the same name."""
-    own = [rule for folder in folders for rule in user_rules(folder) if system in rule.systems]
+    own = [*(rule for folder in folders for rule in user_rules(folder)), *drafts]
+    own = [rule for rule in own if system in rule.systems]
     available = {
         language: bundled_rules(language, system)
         | {rule.name: rule for rule in own if rule.language in (None, language)}

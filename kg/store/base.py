@@ -110,6 +110,7 @@ class Store(ABC):
     # Where other processes can open it at the same time, if they can.
     shared_address: str | None = None
     rows_at_once: int  # how many one step of a large write should take
+    commits = 0  # rises before and after each commit of an engine that has a `side_reader`
     _format = 0
 
     @property
@@ -216,6 +217,10 @@ class Store(ABC):
             [name for name in found if name not in ours]
             + [f"{name}.{p}" for name in found if name in ours for p in found[name] - {*ours[name]}]
         )
+
+    def side_reader(self) -> Callable[[], "Store"] | None:
+        """A way for another process to read this store while it is open here, if there is one."""
+        return None
 
     def is_someone_elses(self) -> bool:
         """Whether this database is in use, and bridgegraph has never written to it."""

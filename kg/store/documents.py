@@ -10,6 +10,7 @@ from kg.store.knowledge import stored_knowledge
 from kg.store.schema import BATCHED
 from kg.support.errors import InputError
 from kg.support.formats import STORE
+from kg.support.wording import counted
 
 STORED = (
     "UNWIND $ids AS wanted MATCH (d:Document {id: wanted}) RETURN d.id AS id, d.batch AS batch, "
@@ -22,6 +23,12 @@ _NAMES = (
     "RETURN DISTINCT n.id AS id"
 )
 _AT_ONCE = 50
+
+
+class DecisionsAtStake(InputError):  # noqa: N818
+    def __init__(self, count: int) -> None:
+        self.what = f"This would also delete {counted(count, 'decision')} that reviewers made."
+        super().__init__(f"{self.what} To do so, give --with-decisions.")
 
 
 def document_ids(store: Store) -> list[str]:
@@ -74,12 +81,33 @@ def stored(store: Store, ids: Sequence[str]) -> list[Row]:
     return rows
 
 
-def remove(store: Store, ids: Sequence[str]) -> int:
-    """Drop documents with their links. If one of them is not there, none is dropped."""
-    rows = sorted(stored(store, ids), key=lambda row: row["batch"])
+def decision_counts(store: Store) -> dict[str, int]:
+    """For each document that has any. One that was undone, and its undoing, count as none."""
+    query = (
+        "MATCH (x:Decision) WHERE x.details IS NOT NULL "
+        "RETURN x.doc AS doc, count(*) AS made, count(x.undoes) AS undone"
+    )
+    rows = store.read(query).rows if store.format > 1 else []
+    return {row["doc"]: row["made"] - 2 * row["undone"] for row in rows}
+
+
+def remove(store: Store, ids: Sequence[str], with_decisions: bool = False) -> int:
+    """Drop documents with their links. If one of them cannot be dropped, none is."""
+    rows, counts = sorted(stored(store, ids), key=lambda row: row["batch"]), decision_counts(store)
+    if (lost := sum(counts.get(row["id"], 0) for row in rows)) and not with_decisions:
+        raise DecisionsAtStake(lost)
+
+    def work(tx: Transaction, own: list[Row]) -> list[str]:
+        if reviewed := [row["id"] for row in own if row["id"] in counts]:
+            query = (
+                "MATCH (x:Decision) WHERE x.doc IN $ids AND x.details IS NOT NULL DETACH DELETE x"
+            )
+            tx.run(query, {"ids": reviewed})
+        return delete(tx, own)
+
     names: list[str] = []
     for start in range(0, len(rows), _AT_ONCE):
-        names += store.write(partial(delete, rows=rows[start : start + _AT_ONCE]))
+        names += store.write(partial(work, own=rows[start : start + _AT_ONCE]))
     drop_unused_names(store, names)
     return len(rows)
 
@@ -105,5 +133,6 @@ def status(store: Store) -> dict[str, Any]:
         "markables": store.count("(:Markable)"),
         "entities": store.count("(e:Entity) WHERE e.batch IS NOT NULL") if store.format > 1 else 0,
         "links": store.count("()-[:BRIDGES_TO]->()"),
+        "decisions": sum(decision_counts(store).values()),
         "made_by": made_by.rows,
     }

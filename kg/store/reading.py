@@ -11,9 +11,11 @@ from kg.store.documents import document_ids, stored
 
 log = logging.getLogger("bridgegraph")
 MANUAL = "manual"  # in place of a rule's name, for a link that the user made in Cypher
+REVIEW = "review"  # the same, for one that a decision made
 LINK, FACT = "link", "fact"  # the origins of RELATES_TO
 _AT_ONCE = 50
 _OWN = "WHERE a.batch = $batch AND a.doc IN $ids"
+_ORDER = "a.start_char AS first, a.end_char AS stop, a.position AS position"
 _OFFSETS = {"start_char", "end_char", "head_start", "head_end"}
 
 
@@ -41,7 +43,12 @@ class StoredDocument:
     def users_links(self) -> list[Row]:
         """Those made in Cypher: each link of a system has evidence, and was proposed."""
         proposed = {_ends(proposal) for proposal in self.proposals}
-        return [x for x in self.links if x["rule"] == MANUAL or _ends(x) not in proposed]
+        undecided = (link for link in self.links if link["rule"] != REVIEW)
+        return [x for x in undecided if x["rule"] == MANUAL or _ends(x) not in proposed]
+
+
+def _in_text(row: Row) -> tuple[int, int, int]:
+    return row["first"] or 0, -(row["stop"] or 0), row["position"] or 0
 
 
 def _ends(edge: Row) -> tuple[str, str]:
@@ -93,10 +100,10 @@ def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
 def _add_entities(run: Run, where: Row, documents: dict[str, StoredDocument]) -> None:
     query = (
         f"MATCH (a:Markable)-[m:MENTIONS]->(e:Entity) {_OWN} AND e.batch = $batch "
-        "RETURN a.doc AS doc, a.id AS id, coalesce(a.position, -1) AS position, "
+        f"RETURN a.doc AS doc, a.id AS id, {_ORDER}, "
         "m.confidence AS sure, e.id AS entity, e.name AS name, e.type AS type, e.naming AS naming"
     )
-    for row in sorted(run(query, where), key=lambda row: row["position"]):
+    for row in sorted(run(query, where), key=_in_text):
         document = documents[row["doc"]]
         if row["id"] in document.markables:
             about = {
@@ -129,9 +136,9 @@ def _edges(
 ) -> Iterator[tuple[StoredDocument, Row]]:
     query = (
         f"MATCH (a:Markable)-[e:{kind}]->(b:Markable) {_OWN} "
-        "RETURN a.doc AS doc, coalesce(a.position, -1) AS position, a.id AS a, b.id AS b, e"
+        f"RETURN a.doc AS doc, {_ORDER}, a.id AS a, b.id AS b, e"
     )
-    for row in sorted(run(query, where), key=lambda row: (row["position"], str(row["b"]))):
+    for row in sorted(run(query, where), key=lambda row: (_in_text(row), str(row["b"]))):
         document = documents[row["doc"]]
         anaphor, antecedent = (document.markables.get(row[end]) for end in "ab")
         if not anaphor or not antecedent:

@@ -91,7 +91,7 @@ class Schema:
 
 
 _NODES_2 = {
-    "Document": _typed(TEXT, "parse metadata"),
+    "Document": _typed(TEXT, "parse metadata unreviewed"),
     "Markable": {
         **_typed(TEXT, "gender name name_id initials"),
         **_typed(INTEGER, "speaker describes"),

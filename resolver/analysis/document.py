@@ -104,6 +104,7 @@ class Markable:
     name_id: str = ""
     initials: str = ""
     expletive: bool = False
+    added: bool = False  # by a reviewer
     attributes: list[str] = field(default_factory=list)
     # These compare the markable with the others of its document.
     parent: int = -1

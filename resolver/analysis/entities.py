@@ -37,15 +37,25 @@ _TYPES = _types(
 class Chain:
     """The mentions of one entity, as positions of markables in text order."""
 
+    number: int  # from 1; it stays when a reviewer changes other entities
     mentions: tuple[int, ...]
     confidences: tuple[float, ...]  # that each is the same thing as the naming mention
     naming: int
     name: str
     type: str
 
+    @property
+    def id(self) -> str:
+        return f"e{self.number}"
+
 
 def has_proper_name(m: Markable) -> bool:
     return bool(m.name) and m.entity not in ("DATE", "TIME")
+
+
+def text_order(m: Markable) -> tuple[int, int, int]:
+    """As by position, but for the markables that a reviewer added or mended."""
+    return m.start_char, -m.end_char, m.position
 
 
 def is_pronoun(m: Markable) -> bool:
@@ -68,12 +78,17 @@ def naming_mention(mentions: Sequence[Markable]) -> Markable:
 
 
 def chain(
-    analysis: Analysis, confidences: Mapping[int, float], naming: int, categories: Mapping[str, str]
+    number: int,
+    analysis: Analysis,
+    confidences: Mapping[int, float],
+    naming: int,
+    categories: Mapping[str, str],
 ) -> Chain:
-    positions = sorted(confidences)
+    positions = sorted(confidences, key=lambda position: text_order(analysis.markables[position]))
     named = analysis.markables[naming]
     mentions = [named, *(analysis.markables[position] for position in positions)]
     return Chain(
+        number,
         tuple(positions),
         tuple(round(confidences[position], 3) for position in positions),
         naming,

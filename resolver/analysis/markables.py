@@ -1,11 +1,12 @@
 """Describe each noun phrase of a parsed document by plain linguistic facts."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from kg.languages import language
 from kg.languages.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver.analysis import syntax as s
-from resolver.analysis.document import Document, Markable, NamedEntity
+from resolver.analysis.document import Document, Extent, Markable, NamedEntity
 from resolver.analysis.layout import plain
 from resolver.analysis.phrases import NAMED, Phrase, find_phrases, given_phrase
 from resolver.analysis.reference import mark_described, mark_speakers
@@ -297,3 +298,9 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> None:
         m.parent, m.embeds = parent, m.position in embedding or m.coordinated
         m.repeated, m.next_mention = first_seen[head] < m.start_char, following[m.position]
         m.mentions, m.salience_rank = mentions[m.term], ranks[m.term]
+
+
+def describing(document: Document) -> Callable[[Extent, int], Markable]:
+    """A function that makes a markable of any words, at a position."""
+    describer = _Describer(document)
+    return lambda extent, at: describer.describe(given_phrase(describer.words, extent), at)

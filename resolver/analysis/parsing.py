@@ -8,6 +8,7 @@ from kg.languages import language
 from kg.support.workers import stop_if_unwanted
 from resolver.analysis.document import Document, NamedEntity, Token
 from resolver.analysis.layout import paragraphs, plain
+from resolver.analysis.repairs import repaired
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -31,7 +32,7 @@ def parse(documents: Sequence[Document], nlp: "Language") -> list[Document]:
         parsed += nlp.pipe(group, batch_size=len(group))
     done = iter(parsed)
     return [
-        completed(document, [(next(done), offsets) for _, offsets in own])
+        completed(document, [(next(done), offsets) for _, offsets in own], nlp)
         for document, own in zip(documents, pieces, strict=True)
     ]
 
@@ -71,7 +72,7 @@ def _pieces(document: Document, nlp: "Language") -> Iterator[Piece]:
             first = stop
 
 
-def completed(document: Document, pieces: list[Piece]) -> Document:
+def completed(document: Document, pieces: list[Piece], nlp: "Language") -> Document:
     """The document with spaCy's analysis wherever it has none of its own."""
     tokens: list[Token] = []
     sentences: list[int] = []
@@ -84,10 +85,14 @@ def completed(document: Document, pieces: list[Piece]) -> Document:
             Token(*span, t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), base + t.head.i, t.dep_)
             for t, span in zip(doc, offsets, strict=True)
         ]
-    return replace(
+    whole = replace(
         document,
         tokens=document.tokens if document.scheme else tuple(tokens),
         sentences=document.sentences or tuple(sentences),
         scheme=document.scheme or language(document.language).scheme,
         entities=tuple(entities) if document.entities is None else document.entities,
     )
+    if document.scheme:
+        return whole
+    mended = repaired(whole, nlp)
+    return mended if document.entities is None else replace(mended, entities=document.entities)

@@ -1,10 +1,11 @@
-"""Join tokens into running text, as a writer would have spaced them."""
+"""Between tokens and text: join them as a writer would have spaced them, and find them in it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import pairwise
 
-from resolver.analysis.document import Document
+from resolver.analysis.document import Document, Extent
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]”]|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _CLOSED = re.compile(r"[.!?][\"”’')\]]*$")
@@ -53,3 +54,13 @@ def _spaces(words: list[str]) -> list[bool]:
         elif opening is None and word[-1] == '"' and spaces[at]:
             opening = at
     return spaces
+
+
+def token_extents(document: Document, spans: list[tuple[int, int]]) -> list[Extent]:
+    """The tokens that each span of characters touches."""
+    starts, ends = ([getattr(t, side) for t in document.tokens or ()] for side in ("start", "end"))
+    firsts = [min(bisect_right(ends, start), len(ends) - 1) for start, _ in spans]
+    return [
+        (first, max(bisect_left(starts, end), first + 1))
+        for first, (_, end) in zip(firsts, spans, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """The `resolve` command."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from resolver.cli.options import (
     system_option,
     weights_options,
 )
+from resolver.cli.review import review
 from resolver.formats import OUTPUT_FORMATS
 from resolver.systems import NO_FACTS
 
@@ -44,7 +46,10 @@ EXAMPLES = examples(
 
 class _RunByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+        # `resolve review` meant a file or a folder of that name before it was a command.
+        is_command = args[1:2] and args[1] in (*review.commands, "-h", "--help")
+        is_path = args[:1] == ["review"] and not is_command and Path("review").exists()
+        if is_path or (args and args[0] not in (*self.commands, "-h", "--help", "--version")):
             args = ["run", *args]
         return super().parse_args(ctx, args)
 
@@ -133,14 +138,18 @@ def run(
         raise click.UsageError("--input-format, --ontonotes, --reparse and --id are for files.")
     if not (paths or from_store or as_stored):
         raise click.UsageError("Missing argument 'PATH...'.")
-    is_named = click.get_current_context().get_parameter_source("system") != ParameterSource.DEFAULT
-    if settings["facts"] and is_named and settings["system"] != "hybrid":
+    source = click.get_current_context().get_parameter_source("system")
+    if settings["facts"] and source != ParameterSource.COMMANDLINE:
+        settings["system"] = "hybrid"
+    elif settings["facts"] and settings["system"] != "hybrid":
         raise InputError(NO_FACTS)
-    is_plain = not (
-        is_named or as_stored or settings["facts"] or settings["min_confidence"] is not None
-    )
-    if output_format in ("enriched", "chunks") and is_plain:
-        click.echo("Few links of `rules` are sure enough to insert; try --system hybrid.", err=True)
+    elif source == ParameterSource.DEFAULT and not as_stored:
+        if output_format in ("enriched", "chunks") and settings["min_confidence"] is None:
+            click.echo(
+                "Few links of `rules` are sure enough to insert; try --system hybrid.", err=True
+            )
+        elif sys.stderr.isatty():
+            click.echo("This is --system rules; --system hybrid finds more links.", err=True)
     from resolver.api import Resolver
 
     failures = []
@@ -231,6 +240,7 @@ def serve(**settings: Any) -> None:
 
 resolve.add_command(evaluate)
 resolve.add_command(train)
+resolve.add_command(review)
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ from resolver.cli.options import (
     weights_options,
 )
 from resolver.systems import SYSTEMS
+from resolver.training import ADAPTATIONS
 
 gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=True)
 
@@ -87,6 +88,7 @@ def evaluate(
         "resolve train corpus/ --rules my-rules/ -o precision.json",
         "resolve train corpus/ --system svm-rules-atoms --folds 10 -o svm.json",
         "resolve train corpus/ --system hybrid -o judge.safetensors",
+        "resolve train reviewed/ --adapt continue -o judge.safetensors",
     )
 )
 @gold_argument
@@ -106,6 +108,12 @@ def evaluate(
     metavar="GOLD",
     help="For hybrid: set confidence and threshold on this corpus, not by cross-validation.",
 )
+@click.option(
+    "--adapt",
+    type=click.Choice(ADAPTATIONS),
+    help="Start from the bundled judge: train it on, or only set its confidence and threshold.",
+)
+@click.option("--weights", type=PATH, metavar="FILE", help="The judge that --adapt starts from.")
 @format_option("table", "json")
 @resolver_options
 @jobs_option
@@ -127,4 +135,7 @@ def train(gold: tuple[str, ...], output: Path, output_format: str, **options: An
             (report.print_precision if "languages" in result else report.print_result)(
                 result, stream
             )
-    click.echo(f"Use them with: --system {options['system']} --weights {output}", err=True)
+    click.echo(
+        f"Use them with: --system {result.get('system', options['system'])} --weights {output}",
+        err=True,
+    )

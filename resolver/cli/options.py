@@ -5,10 +5,15 @@ import click
 from kg.cli.common import LANGUAGE, PATH, assignments, db_option, names, options, rules_option
 from resolver.evaluation import SETTINGS
 from resolver.formats import INPUT_FORMATS
-from resolver.systems import SYSTEMS
+from resolver.systems import SIZES, SYSTEMS
 
 system_option = click.option(
-    "--system", type=click.Choice(SYSTEMS), default="rules", show_default=True
+    "--system",
+    type=click.Choice(SYSTEMS),
+    default="rules",
+    show_default=True,
+    envvar="BRIDGEGRAPH_SYSTEM",
+    show_envvar=True,
 )
 model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
 # Each of these is an argument of `Resolver`, by the same name.
@@ -25,6 +30,13 @@ resolver_options = options(
         metavar="[RULE.]NAME=VALUE",
         help="Set a parameter of the rules, such as window=3.",
     ),
+    click.option(
+        "--size",
+        type=click.Choice(SIZES),
+        default="base",
+        show_default=True,
+        help="Of the judge of --system hybrid: small is quick, large is right more often.",
+    ),
     click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
     model_option,
     db_option,
@@ -36,6 +48,15 @@ weights_options = options(
         type=click.FloatRange(0, 1),
         metavar="P",
         help="Keep only links with this confidence or more.",
+    ),
+    click.option(
+        "--relation",
+        "relations",
+        multiple=True,
+        callback=names,
+        metavar="[no-]KIND",
+        help="Keep only, or drop, links of a kind: part, attribute, set, comparison, associative, "
+        "or time for a time linked to another.",
     ),
 )
 jobs_option = click.option(

@@ -10,10 +10,11 @@ from kg.store import Store, Transaction
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
+from kg.support.wording import percent
 from resolver.analysis.batch import Batch
 from resolver.evaluation.corpus import read_gold, read_predictions, task
 from resolver.evaluation.errors import list_errors
-from resolver.evaluation.scoring import Scored, judge, percent, summary
+from resolver.evaluation.scoring import Scored, judge, summary
 from resolver.evaluation.statistics import randomization
 from resolver.formats.reading import make_reader
 from resolver.formats.record import Gold

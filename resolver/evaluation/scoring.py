@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from kg.support.wording import percent
 from resolver.analysis.document import Extent
 from resolver.evaluation import coreference
 from resolver.evaluation.alignment import Alignment
@@ -51,6 +52,8 @@ def judge(gold: Gold, predicted: Resolution | None) -> Scored:
     for link in predicted.links:
         ends = link.anaphor, link.antecedent
         anaphor, antecedent = (alignment.mention(s.start, s.end, s.head_start) for s in ends)
+        if not gold.covers(anaphor):
+            continue
         exact = [alignment.exact(span.start, span.end) is not None for span in ends]
         found = anaphor in gold.antecedents and anaphor not in seen
         right = found and alignment.is_right(anaphor, antecedent)
@@ -58,11 +61,9 @@ def judge(gold: Gold, predicted: Resolution | None) -> Scored:
         verdicts.append(
             Verdict(link, anaphor, found, right, found and exact[0], right and all(exact))
         )
-    return Scored(gold, verdicts, entities=coreference.counts(alignment, predicted.entities))
-
-
-def percent(part: float, whole: float) -> float:
-    return round(100 * part / whole, 1) if whole else 0.0
+    # A review has only the coreference that someone corrected.
+    entities = None if gold.review else coreference.counts(alignment, predicted.entities)
+    return Scored(gold, verdicts, entities=entities)
 
 
 def prf(counts: Counter[str], hits: str) -> dict[str, float]:

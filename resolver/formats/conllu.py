@@ -122,6 +122,8 @@ def _record(id_: str, text: str, line: int, source: Source) -> Record:
         raise source.fault(line, f"bad annotation in the document from here: {error}") from error
     genre = re.search(r"(?m)^# meta::genre = (.+)", text)
     gold.genre = genre[1] if genre else ""
+    review = re.search(r"(?m)^# meta::review = (\w+)", text)
+    gold.review = review[1] if review else ""
     return Record(gold.document, gold, "conllu", text)
 
 

@@ -176,5 +176,6 @@ def _bare(view: Overlay) -> str:
         name = re.sub(r"[\s/]", "_", document.id)
         gap = document.text[tokens[first - 1].end : tokens[first].start] if first else ""
         lines += ["# newpar"] * (gap.count("\n") > 1)
+        lines += [f"# meta::review = {view.gold.review}"] * bool(view.gold.review and not first)
         lines += [f"# sent_id = {name}-{number}", f"# text = {text.strip()}", *rows, ""]
     return "\n".join(lines) + "\n"

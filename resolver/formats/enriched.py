@@ -1,7 +1,7 @@
 """Text that stands alone: the author's words, with what they leave unsaid in brackets."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +49,7 @@ class Chunk:
         return asdict(self)
 
 
-def possible_insertions(outcome: "Outcome", ids: Sequence[str]) -> list[Insertion]:
+def possible_insertions(outcome: "Outcome") -> list[Insertion]:
     """All of them, however unsure, in text order."""
     analysis, markables = outcome.analysis, outcome.analysis.markables
     found, namings = [], {}
@@ -61,7 +61,7 @@ def possible_insertions(outcome: "Outcome", ids: Sequence[str]) -> list[Insertio
         namings[at] = named, tuple(m.head_start for m in mentions if _names(m, named))
         words = worded(analysis, named) if len(mentions) > 1 else ""
         found += [
-            Insertion(m.start_char, m.end_char, words, MENTION, ids[at], sure, namings[at][1])
+            Insertion(m.start_char, m.end_char, words, MENTION, entity.id, sure, namings[at][1])
             for m, sure in zip(mentions, entity.confidences, strict=True)
             if _needs_a_name(m, named)
         ]
@@ -71,7 +71,7 @@ def possible_insertions(outcome: "Outcome", ids: Sequence[str]) -> list[Insertio
             entity, (named, places), m = outcome.entities[at], namings[at], markables[link.anaphor]
             words = worded(analysis, named, link.preposition)
             sure = min(link.confidence, entity.confidences[entity.mentions.index(link.antecedent)])
-            found.append(Insertion(m.start_char, m.end_char, words, LINK, ids[at], sure, places))
+            found.append(Insertion(m.start_char, m.end_char, words, LINK, entity.id, sure, places))
     return sorted(found, key=lambda x: (x.end, -x.start, x.kind))
 
 

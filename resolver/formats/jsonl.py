@@ -8,6 +8,7 @@ from typing import Any
 from kg.languages import LANGUAGES
 from kg.support.errors import InputError
 from resolver.analysis.document import MAX_WORDS, Document, Token, text_id
+from resolver.formats import jsonl_gold
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 
@@ -16,7 +17,9 @@ def read(source: Source) -> Iterator[Record | InputError]:
         try:
             if isinstance(item, Exception):
                 raise ValueError(f"not valid JSON ({getattr(item, 'msg', 'nested too deeply')})")
-            yield Record(document(item, f"{source.stem}_{number}", source), format="jsonl")
+            found = document(item, f"{source.stem}_{number}", source)
+            gold = jsonl_gold.read_gold(item, found) if jsonl_gold.is_gold(item) else None
+            yield Record(found, gold, "jsonl")
         except ValueError as error:
             yield source.fault(number, str(error))
 

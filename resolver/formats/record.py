@@ -15,6 +15,25 @@ LINE_COST = 10  # what a line counts besides its characters, which bounds the nu
 _TOO_LONG = f"over the limit of {MAX_HELD:,} characters for one document in its file; split it"
 
 
+COMPLETE, PARTIAL = "complete", "partial"
+NOT_BRIDGING = "not_bridging"  # the `infstat` of a phrase whose link a reviewer rejected
+# Words in the subtypes of GUMBridge, CorefUD and ISNotes, and the relation that each stands for.
+_RELATION_BY_WORD = {
+    "compar": "comparison",
+    "meron": "part",
+    "part": "part",
+    "property": "attribute",
+    "attribute": "attribute",
+    "set": "set",
+    "member": "set",
+}
+
+
+def relation_of(subtype: str) -> str | None:
+    found = (relation for word, relation in _RELATION_BY_WORD.items() if word in subtype.lower())
+    return next(found, "associative") if subtype else None
+
+
 @dataclass
 class Gold:
     """Annotation for training, scoring and writing back. No system sees it while it resolves."""
@@ -28,6 +47,13 @@ class Gold:
     features: dict[Extent, dict[str, str]] = field(default_factory=dict)
     word_features: dict[int, dict[str, str]] = field(default_factory=dict)
     genre: str = ""
+    review: str = ""  # for gold from `resolve review`: `complete` or `partial`
+
+    def covers(self, mention: Extent | None) -> bool:
+        """Whether it is known if this is an anaphor. A partial review knows only what it names."""
+        if self.review != PARTIAL or mention in self.antecedents:
+            return True
+        return self.features.get(mention or (0, 0), {}).get("infstat") == NOT_BRIDGING
 
     def chain(self, mentions: Sequence[Extent]) -> None:
         self.coreferent += zip(mentions, mentions[1:], strict=False)

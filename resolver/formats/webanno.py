@@ -22,7 +22,10 @@ def read(source: Source) -> Iterator[Record]:
         _add_spans(gold, sheet, layer)
     for chain_layer in (layer for layer in sheet.layers if layer.kind == "CH"):
         _add_chains(gold, sheet, chain_layer)
-    yield Record(gold.document, gold, "webanno", source.whole())
+    whole = source.whole()
+    review = re.search(r"(?m)^#Review=(\w+)", whole)
+    gold.review = review[1] if review else ""
+    yield Record(gold.document, gold, "webanno", whole)
 
 
 def utf16_length(text: str) -> int:

@@ -34,7 +34,12 @@ def write(record: Record, outcome: Outcome) -> str:
 def _bare(view: Overlay) -> str:
     """The text and its tokens, with no layers."""
     text, tokens = view.document.text, view.document.tokens or ()
-    lines = ["#FORMAT=WebAnno TSV 3.3", "", ""]
+    lines = [
+        "#FORMAT=WebAnno TSV 3.3",
+        *[f"#Review={view.gold.review}"] * bool(view.gold.review),
+        "",
+        "",
+    ]
     done = units = 0  # how far offsets have been counted, in code points and in UTF-16 units
     for number, (first, stop) in enumerate(pairwise((*view.document.sentences, len(tokens))), 1):
         sentence = text[tokens[first].start : tokens[stop - 1].end]

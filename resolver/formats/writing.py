@@ -14,7 +14,7 @@ from kg.query.tables import console, visible
 from kg.support.errors import InputError
 from kg.support.files import writing
 from kg.support.paths import PathLike
-from resolver.formats import html, webanno_writer
+from resolver.formats import html, jsonl_gold, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
 from resolver.formats.enriched import CHUNK_SIZE
 from resolver.formats.record import Record
@@ -108,7 +108,10 @@ def write_to(
         if output_format == "table":
             console(stream).print(tables(outcome))
         elif output_format == "jsonl":
-            stream.write(_json_line(outcome.resolution().to_dict()))
+            more = (
+                jsonl_gold.fields(record.gold) if record.gold and record.format == "review" else {}
+            )
+            stream.write(_json_line(outcome.resolution().to_dict() | more))
         elif output_format == "chunks":
             chunks = outcome.resolution().chunks(options.chunk_size, options.min_confidence)
             stream.writelines(_json_line(chunk.to_dict()) for chunk in chunks)

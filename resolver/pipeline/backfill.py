@@ -10,8 +10,9 @@ from kg.store.reading import StoredDocument
 from kg.support.errors import BridgegraphError
 from resolver.analysis.analyser import Analyser
 from resolver.analysis.document import Document, Token
+from resolver.analysis.spacing import token_extents
 from resolver.pipeline.parses import pack
-from resolver.pipeline.reading import document_of, has_its_words, markables_of, token_extents
+from resolver.pipeline.reading import document_of, has_its_words, markables_of
 
 _SENTENCES = (
     "MATCH (s:Sentence) WHERE s.batch = $batch AND s.doc = $id RETURN s.start_char AS start"

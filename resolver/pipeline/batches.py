@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kg.knowledge.loading import ensure_loaded, with_knowledge
 from kg.store import TRIAL_BATCH, BatchWork, Store, Transaction
@@ -32,13 +32,22 @@ from resolver.pipeline.replacing import Replacement, make_room
 from resolver.pipeline.resuming import Digests
 from resolver.pipeline.storing import write_documents, write_outcomes
 from resolver.results import Outcome
+from resolver.review.applying import Reviewed
+from resolver.review.decisions import in_force
+from resolver.review.storing import report_unplaced, under_stored_decisions, write_reviewed
 from resolver.systems.rules import RuleSystem
 
 log = logging.getLogger("bridgegraph")
 T = TypeVar("T")
 Analysed = tuple[Record, Analysis]
-_Decided = tuple[Batch, Replacement, list[Outcome]]
 Work = Callable[[Transaction, Batch], Sequence[T | InputError]]  # one result for each document
+
+
+class _Decided(NamedTuple):
+    batch: Batch
+    room: Replacement
+    outcomes: dict[str, Outcome]  # the system's, by id
+    reviewed: dict[str, Outcome]  # under their decisions, of the documents that have any
 
 
 @dataclass(frozen=True)
@@ -131,7 +140,9 @@ class Pipeline:
         self, store: Store, analysed: Iterable[Analysed], on_error: OnError = fail
     ) -> Iterator[tuple[Record, Outcome]]:
         if not self.keep:
-            return try_out(store, self.system.resolve, analysed, on_error)
+            return under_stored_decisions(
+                store, try_out(store, self.system.resolve, analysed, on_error)
+            )
         return _in_batches(
             lambda code, own: self._store_batch(store, code, own), analysed, on_error
         )
@@ -162,16 +173,27 @@ class Pipeline:
 
         def decide(tx: Transaction, placed: tuple[Batch, Replacement]) -> _Decided:
             batch, room = placed
-            return batch, room, list(map(room.with_users_links, self.system.resolve(tx, batch)))
+            found = map(room.with_users_links, self.system.resolve(tx, batch))
+            outcomes = {outcome.analysis.document.id: outcome for outcome in found}
+            reviewed = {
+                id_: Reviewed(outcomes[id_], in_force(decisions)).outcome
+                for id_, decisions in room.decisions.items()
+            }
+            return _Decided(batch, room, outcomes, reviewed)
 
-        def finish(tx: Transaction, decided: _Decided) -> None:
-            write_outcomes(tx, decided[0], decided[2])
+        def finish(tx: Transaction, made: _Decided) -> None:
+            for id_, outcome in made.reviewed.items():
+                write_reviewed(tx, number, made.outcomes[id_], outcome, made.room.decisions[id_])
+            others = (outcome for id_, outcome in made.outcomes.items() if id_ not in made.reviewed)
+            write_outcomes(tx, made.batch, others)
 
-        _, room, outcomes = store.write_batch(BatchWork(list(properties), put, decide, finish))
-        stored.drop_unused_names(store, room.names)
-        for notice in room.notices:
+        made = store.write_batch(BatchWork(list(properties), put, decide, finish))
+        stored.drop_unused_names(store, made.room.names)
+        for notice in made.room.notices:
             log.warning("%s", notice)
-        return {**room.refused, **{outcome.analysis.document.id: outcome for outcome in outcomes}}
+        for id_, decisions in made.room.decisions.items():
+            report_unplaced(id_, decisions)
+        return {**made.room.refused, **made.outcomes, **made.reviewed}
 
 
 def try_out(

@@ -15,6 +15,7 @@ from kg.support.paths import PathLike, Paths, as_list
 from resolver.analysis.analyser import Analyser
 from resolver.pipeline.batches import Pipeline
 from resolver.systems import make_system
+from resolver.systems.kinds import Kinds
 
 
 def build_pipeline(
@@ -35,11 +36,13 @@ def build_pipeline(
     jobs: int = 1,
     scheduler: str | None = None,
     facts: bool = False,
+    relations: Collection[str] = (),
+    size: str = "base",
 ) -> Pipeline:
     """The arguments are those of `Resolver`."""
     code = language and languages.language(language).code
     chosen = make_system(
-        "hybrid" if facts and system == "rules" else system,
+        "hybrid" if (facts or size != "base") and system == "rules" else system,
         [Path(folder) for folder in as_list(rules)],
         as_list(only),
         as_list(skip),
@@ -48,7 +51,9 @@ def build_pipeline(
         min_confidence,
         os.fspath(encoder) if encoder else None,
         facts,
+        size,
     )
+    chosen.kinds = Kinds.named(as_list(relations))
     rule_files = [rule.path for folder in as_list(rules) for rule in user_rules(Path(folder))]
     read = tuple(os.fspath(path) for path in (*rule_files, weights, encoder, model) if path)
     analyser = Analyser(code, os.fspath(model) if model else None)

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 from dataclasses import replace
+from typing import Any
 
 from resolver.analysis.document import Document, NamedEntity, Token
 
@@ -27,12 +28,20 @@ def pack(document: Document) -> str:
         "markables": document.markables,
         "types": [[*extent, kind] for extent, kind in document.types.items()],
     }
+    return compressed(content)
+
+
+def compressed(content: object) -> str:
     data = json.dumps(content, separators=(",", ":")).encode()
     return base64.b64encode(zlib.compress(data)).decode()
 
 
+def expanded(packed: str) -> Any:
+    return json.loads(zlib.decompress(base64.b64decode(packed)))
+
+
 def unpack(packed: str, document: Document) -> Document:
-    content = json.loads(zlib.decompress(base64.b64decode(packed)))
+    content = expanded(packed)
     tokens, end = list[Token](), 0
     for gap, length, form, lemma, pos, tag, morph, head, dep in zip(
         *content["tokens"], strict=True

@@ -1,13 +1,16 @@
 """Turn what the store's reader gives into documents and outcomes again."""
 
 import json
-from bisect import bisect_left, bisect_right
+import re
+from bisect import bisect_right
 from dataclasses import MISSING, fields, replace
+from itertools import count
 
 from kg.store import Row
 from kg.store.reading import FACT, StoredDocument
-from resolver.analysis.document import Analysis, Document, Extent, Markable
+from resolver.analysis.document import Analysis, Document, Markable
 from resolver.analysis.entities import Chain, chain
+from resolver.analysis.spacing import token_extents
 from resolver.pipeline.parses import unpack
 from resolver.results import Outcome, Proposal, Relation
 
@@ -24,16 +27,6 @@ def document_of(stored: StoredDocument) -> Document:
     document = Document(d["id"], d["text"], d["language"], d.get("source", ""))
     document = replace(document, metadata=json.loads(d.get("metadata", "{}")))
     return replace(unpack(d["parse"], document), parsed_by=d["model"]) if "parse" in d else document
-
-
-def token_extents(document: Document, spans: list[tuple[int, int]]) -> list[Extent]:
-    """The tokens that each span of characters touches."""
-    starts, ends = ([getattr(t, side) for t in document.tokens or ()] for side in ("start", "end"))
-    firsts = [min(bisect_right(ends, start), len(ends) - 1) for start, _ in spans]
-    return [
-        (first, max(bisect_left(starts, end), first + 1))
-        for first, (_, end) in zip(firsts, spans, strict=True)
-    ]
 
 
 def has_its_words(m: Markable, document: Document) -> bool:
@@ -53,6 +46,11 @@ def markables_of(stored: StoredDocument) -> list[Markable]:
 
 
 def outcome_of(stored: StoredDocument) -> Outcome:
+    outcome = exactly_as_stored(stored)
+    return with_linked_entities(outcome) if outcome.analysis.document.tokens else outcome
+
+
+def exactly_as_stored(stored: StoredDocument) -> Outcome:
     document, markables = document_of(stored), markables_of(stored)
     if document.tokens and (astray := [m for m in markables if not has_its_words(m, document)]):
         extents = token_extents(document, [(m.start_char, m.end_char) for m in astray])
@@ -64,10 +62,17 @@ def outcome_of(stored: StoredDocument) -> Outcome:
     def proposal(edge: Row) -> Proposal:
         return as_proposal(edge, *(positions[edge[end]["id"]] for end in ("anaphor", "antecedent")))
 
-    def entity(row: Row) -> Chain:
+    # An entity that the user made in Cypher has no number of its own.
+    given = {id_: re.search(r"#e(\d{1,9})$", id_) for id_ in stored.entities}
+    spare = count(1 + max((int(found[1]) for found in given.values() if found), default=0))
+
+    def entity(id_: str, row: Row) -> Chain:
+        number = int(found[1]) if (found := given[id_]) else next(spare)
         mentions = tuple(positions[id_] for id_ in row["mentioned"])
         naming = row["naming"] if row["naming"] in mentions else mentions[0]
-        return Chain(mentions, tuple(row["mentioned"].values()), naming, row["name"], row["type"])
+        return Chain(
+            number, mentions, tuple(row["mentioned"].values()), naming, row["name"], row["type"]
+        )
 
     facts = [
         Relation(
@@ -80,14 +85,13 @@ def outcome_of(stored: StoredDocument) -> Outcome:
         for r in stored.relations
         if r["origin"] == FACT and {r.get("subject"), r.get("object")} <= positions.keys()
     ]
-    outcome = Outcome(
+    return Outcome(
         Analysis(document, markables, stored.properties.get("model", "")),
         [proposal(edge) for edge in stored.proposals],
         [proposal(edge) for edge in stored.links],
-        [entity(row) for row in stored.entities.values()],
+        sorted((entity(*item) for item in stored.entities.items()), key=lambda e: e.number),
         sorted(facts, key=lambda fact: (fact.subject, fact.object)),
     )
-    return with_linked_entities(outcome) if document.tokens else outcome
 
 
 def with_linked_entities(outcome: Outcome) -> Outcome:
@@ -95,10 +99,9 @@ def with_linked_entities(outcome: Outcome) -> Outcome:
     lone = sorted(outcome.linked() - outcome.entity_of.keys())
     if not lone:
         return outcome
-    added = [chain(outcome.analysis, {position: 1.0}, position, {}) for position in lone]
-    return replace(
-        outcome, entities=sorted([*outcome.entities, *added], key=lambda e: e.mentions[0])
-    )
+    numbered = enumerate(lone, 1 + max((entity.number for entity in outcome.entities), default=0))
+    added = [chain(number, outcome.analysis, {at: 1.0}, at, {}) for number, at in numbered]
+    return replace(outcome, entities=[*outcome.entities, *added])
 
 
 def as_proposal(edge: Row, anaphor: int, antecedent: int) -> Proposal:

@@ -11,6 +11,8 @@ from resolver.analysis.document import Document
 from resolver.pipeline.ids import refusal, replacement_notice
 from resolver.pipeline.reading import as_proposal, with_linked_entities
 from resolver.results import ADDED, Outcome
+from resolver.review.anchoring import moved
+from resolver.review.decisions import Decision, read_decisions
 
 _WITH_USERS_LINKS = (
     "MATCH (a:Markable)-[l:BRIDGES_TO]->(b:Markable) WHERE a.batch = $batch AND a.doc IN $ids "
@@ -24,6 +26,7 @@ class Replacement:
     refused: dict[str, InputError] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)  # to be given once the batch is stored
     names: list[str] = field(default_factory=list)  # that the replaced documents had
+    decisions: dict[str, list[Decision]] = field(default_factory=dict)  # placed in the new text
     users_links: dict[str, list[Row]] = field(default_factory=dict)
 
     def with_users_links(self, outcome: Outcome) -> Outcome:
@@ -68,4 +71,8 @@ def make_room(tx: Transaction, documents: Sequence[Document], may_replace: bool)
             for old in read_some(tx.run, edited):
                 found.users_links[old.properties["id"]] = old.users_links()
     found.names = stored.delete(tx, going)
+    # After the removal, which waits for any reviewer who is just storing a decision.
+    texts = {document.id: document.text for document in documents}
+    logs = read_decisions(tx.run, [row["id"] for row in going])
+    found.decisions = {id_: moved(log, texts[id_]) for id_, log in logs.items()}
     return found

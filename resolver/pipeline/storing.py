@@ -1,56 +1,96 @@
 """Write documents, proposals, links and entities into the graph."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from kg.store import Row, Transaction
+from kg.store import Row, Transaction, schema
 from kg.store.reading import FACT, LINK
 from resolver.analysis.batch import Batch, markable_id
-from resolver.analysis.document import Document, Markable
+from resolver.analysis.document import Analysis, Document, Markable
 from resolver.analysis.entities import has_proper_name
-from resolver.results import PROPOSED, Outcome, Proposal, entity_id
+from resolver.results import PROPOSED, Outcome, Proposal
 
+Rows = dict[str, list[Row]]  # by label or edge type, in the order in which they are written
 _FEATURES = [field.name for field in fields(Markable)]
+_OF_A_LINK = ("preposition", "relation", "confidence", "status")
+_SHARED = ("Lemma", "Name")  # among documents
 
 
 def write_documents(tx: Transaction, batch: Batch, provenance: Sequence[Row]) -> None:
     """`provenance` has, for each document, the properties that say what made its links."""
-    documents, sentences, markables = list[Row](), list[Row](), list[Row]()
-    metadata: list[Row] = []
-    for analysis, made_by in zip(batch.analyses, provenance, strict=True):
-        d = analysis.document
-        documents.append(
-            {"id": d.id, "language": d.language, "text": d.text, "source": d.source}
-            | {"model": analysis.model, "batch": batch.number, **made_by}
-        )
-        metadata += _metadata(d, batch.number)
-        own = {"doc": d.id, "batch": batch.number}
-        sentences += [
-            {"id": f"{d.id}#s{at}", "position": at, "text": d.text[start:end], **own}
-            | {"start_char": start, "end_char": end}
-            for at, (start, end) in enumerate(analysis.sentence_spans())
-        ]
-        markables += [
-            {"id": markable_id(d.id, m.position), **own} | {f: getattr(m, f) for f in _FEATURES}
-            for m in analysis.markables
-        ]
-    lemmas = [
-        {"id": lemma, "language": batch.language, "text": lemma.partition(":")[2]}
-        for lemma in {m["lemma"] for m in markables}
+    pairs = zip(batch.analyses, provenance, strict=True)
+    _write(tx, (_document_rows(analysis, batch.number, made_by) for analysis, made_by in pairs))
+    _write(tx, (markable_rows(analysis, batch.number) for analysis in batch.analyses))
+
+
+def write_outcomes(tx: Transaction, batch: Batch, outcomes: Iterable[Outcome]) -> None:
+    _write(tx, (outcome_rows(outcome, batch.number) for outcome in outcomes))
+
+
+def _write(tx: Transaction, parts: Iterable[Rows]) -> None:
+    joined: Rows = defaultdict(list)
+    for part in parts:
+        for name, rows in part.items():
+            joined[name] += rows
+    for name, rows in joined.items():
+        if name in _SHARED:
+            tx.ensure_nodes(name, list({row["id"]: row for row in reversed(rows)}.values()))
+        elif name in schema.NODES:
+            tx.add_nodes(name, rows)
+        else:
+            tx.add_edges(name, rows)
+
+
+def write_changes(tx: Transaction, old: Rows, new: Rows) -> None:
+    """Write only what differs, so that a decision costs little and spares the user's edits."""
+    added: Rows = {}
+    for name in sorted(new, key=lambda name: name in schema.NODES):  # edges go before their nodes
+        key = "id" if name in schema.NODES else "source"
+        before, after = (_grouped(rows.get(name, ()), key) for rows in (old, new))
+        changed = [id_ for id_ in after if after[id_] != before.get(id_)]
+        stale = [id_ for id_ in before if before[id_] != after.get(id_)]
+        if name in schema.EDGES:
+            _delete(tx, f"(:{schema.EDGES[name].source} {{id: wanted}})-[x:{name}]->()", "", stale)
+        elif name not in _SHARED:
+            _delete(
+                tx, f"(x:{name} {{id: wanted}})", "DETACH", [x for x in stale if x not in after]
+            )
+            tx.set_nodes(name, [after[id_][0] for id_ in changed if id_ in before])
+            changed = [id_ for id_ in changed if id_ not in before]
+        added[name] = [row for id_ in changed for row in after[id_]]
+    _write(tx, [{name: added[name] for name in new}])
+
+
+def _grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[key]].append(row)
+    return groups
+
+
+def _delete(tx: Transaction, pattern: str, how: str, ids: list[str]) -> None:
+    if ids:
+        tx.run(f"UNWIND $ids AS wanted MATCH {pattern} {how} DELETE x", {"ids": ids})
+
+
+def _document_rows(analysis: Analysis, batch: int, made_by: Row) -> Rows:
+    d = analysis.document
+    about = {"id": d.id, "language": d.language, "text": d.text, "source": d.source}
+    sentences = [
+        {"id": f"{d.id}#s{at}", "position": at, "text": d.text[start:end], "doc": d.id}
+        | {"batch": batch, "start_char": start, "end_char": end}
+        for at, (start, end) in enumerate(analysis.sentence_spans())
     ]
-    tx.add_nodes("Document", documents)
-    tx.add_nodes("Sentence", sentences)
-    tx.add_nodes("Markable", markables)
-    tx.add_edges("HAS_SENTENCE", [{"source": s["doc"], "target": s["id"]} for s in sentences])
-    tx.add_edges(
-        "HAS_MARKABLE",
-        [{"source": f"{m['doc']}#s{m['sentence']}", "target": m["id"]} for m in markables],
-    )
-    tx.add_nodes("Metadata", metadata)
-    tx.add_edges("HAS_METADATA", [{"source": m["doc"], "target": m["id"]} for m in metadata])
-    tx.ensure_nodes("Lemma", lemmas)
-    tx.add_edges("HEAD", [{"source": m["id"], "target": m["lemma"]} for m in markables])
+    metadata = _metadata(d, batch)
+    return {
+        "Document": [about | {"model": analysis.model, "batch": batch, **made_by}],
+        "Sentence": sentences,
+        "HAS_SENTENCE": [{"source": d.id, "target": row["id"]} for row in sentences],
+        "Metadata": metadata,
+        "HAS_METADATA": [{"source": d.id, "target": row["id"]} for row in metadata],
+    }
 
 
 def _metadata(document: Document, batch: int) -> list[Row]:
@@ -68,52 +108,57 @@ def _metadata(document: Document, batch: int) -> list[Row]:
     ]
 
 
-def write_outcomes(tx: Transaction, batch: Batch, outcomes: Sequence[Outcome]) -> None:
-    def edge(outcome: Outcome, p: Proposal) -> Row:
-        document = outcome.analysis.document.id
-        return {
-            "source": markable_id(document, p.anaphor),
-            "target": markable_id(document, p.antecedent),
-            "rule": p.rule,
-            "score": p.score,
-            "relation": p.relation,
-            "confidence": p.confidence,
-            "preposition": p.preposition,
-            "status": p.status,
-            "evidence": json.dumps(p.evidence, ensure_ascii=False),
-        }
+def markable_rows(analysis: Analysis, batch: int) -> Rows:
+    d = analysis.document
+    markables = [
+        {"id": markable_id(d.id, m.position), "doc": d.id, "batch": batch}
+        | {name: getattr(m, name) for name in _FEATURES}
+        for m in analysis.markables
+    ]
+    return {
+        "Markable": markables,
+        "HAS_MARKABLE": [
+            {"source": f"{d.id}#s{m['sentence']}", "target": m["id"]} for m in markables
+        ],
+        "Lemma": [
+            {"id": lemma, "language": d.language, "text": lemma.partition(":")[2]}
+            for lemma in {m.lemma for m in analysis.markables}
+        ],
+        "HEAD": [{"source": m["id"], "target": m["lemma"]} for m in markables],
+    }
 
-    tx.add_edges("PROPOSED", [edge(o, p) for o in outcomes for p in o.proposals])
-    tx.add_edges("BRIDGES_TO", [edge(o, p) for o in outcomes for p in o.chosen])
-    _write_entities(tx, batch, outcomes)
 
+def outcome_rows(outcome: Outcome, batch: int) -> Rows:
+    d, markables = outcome.analysis.document, outcome.analysis.markables
 
-def _write_entities(tx: Transaction, batch: Batch, outcomes: Sequence[Outcome]) -> None:
-    entities, mentions, named, relations = list[Row](), list[Row](), list[Row](), list[Row]()
-    names: dict[str, Row] = {}
-    for outcome in outcomes:
-        doc, markables = outcome.analysis.document.id, outcome.analysis.markables
-        ids = [f"{doc}#{entity_id(at)}" for at in range(len(outcome.entities))]
-        for id_, entity in zip(ids, outcome.entities, strict=True):
-            entities.append(
-                {"id": id_, "doc": doc, "batch": batch.number, "name": entity.name}
-                | {"type": entity.type, "mentions": len(entity.mentions), "naming": entity.naming}
-            )
-            mentions += [
-                {"source": markable_id(doc, position), "target": id_, "confidence": confidence}
-                for position, confidence in zip(entity.mentions, entity.confidences, strict=True)
-            ]
-            if has_proper_name(m := markables[entity.naming]):
-                name = {"id": m.name_id, "language": batch.language, "text": m.name}
-                names.setdefault(m.name_id, name)
-                named.append({"source": id_, "target": m.name_id})
-        relations += _relations(outcome, ids)
-    tx.add_nodes("Entity", entities)
-    tx.add_edges("MENTIONS", mentions)
-    tx.add_edges("RELATES_TO", relations)
-    # Last, and in the order of their ids, so that writers hold a popular name only briefly.
-    tx.ensure_nodes("Name", list(names.values()))
-    tx.add_edges("NAMED", named)
+    def edge(p: Proposal, *names: str) -> Row:
+        ends = {"source": markable_id(d.id, p.anaphor), "target": markable_id(d.id, p.antecedent)}
+        evidence = json.dumps(p.evidence, ensure_ascii=False)
+        return ends | {"rule": p.rule, "evidence": evidence} | {n: getattr(p, n) for n in names}
+
+    ids = [f"{d.id}#{entity.id}" for entity in outcome.entities]
+    entities = list(zip(ids, outcome.entities, strict=True))
+    named = [
+        (id_, markables[e.naming]) for id_, e in entities if has_proper_name(markables[e.naming])
+    ]
+    return {
+        "PROPOSED": [edge(p, "score") for p in outcome.proposals],
+        "BRIDGES_TO": [edge(p, *_OF_A_LINK) for p in outcome.chosen],
+        "Entity": [
+            {"id": id_, "doc": d.id, "batch": batch, "name": e.name, "type": e.type}
+            | {"mentions": len(e.mentions), "naming": e.naming}
+            for id_, e in entities
+        ],
+        "MENTIONS": [
+            {"source": markable_id(d.id, position), "target": id_, "confidence": confidence}
+            for id_, e in entities
+            for position, confidence in zip(e.mentions, e.confidences, strict=True)
+        ],
+        "RELATES_TO": _relations(outcome, ids),
+        # Last, so that writers hold a popular name only briefly.
+        "Name": [{"id": m.name_id, "language": d.language, "text": m.name} for _, m in named],
+        "NAMED": [{"source": id_, "target": m.name_id} for id_, m in named],
+    }
 
 
 def _relations(outcome: Outcome, ids: Sequence[str]) -> list[Row]:
@@ -128,9 +173,7 @@ def _relations(outcome: Outcome, ids: Sequence[str]) -> list[Row]:
             found.setdefault((source, target, values["origin"]), row)
 
     for p in sorted(outcome.chosen, key=lambda link: -link.confidence):
-        values = {
-            name: getattr(p, name) for name in ("preposition", "relation", "confidence", "status")
-        }
+        values = {name: getattr(p, name) for name in _OF_A_LINK}
         add(p.anaphor, p.antecedent, origin=LINK, implicit=True, **values)
     for f in outcome.facts:
         values = {name: getattr(f, name) for name in ("preposition", "confidence", "implicit")}

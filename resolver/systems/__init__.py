@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SVMS = ("svm-rules", "svm-rules-atoms", "svm-atoms")
 SYSTEMS = ("rules", "paper", "hybrid", "vieira-poesio", *SVMS)
 NO_FACTS = "Only --system hybrid finds facts."
+SIZES = ("small", "base", "large")
 WEIGHTS = Path(__file__).parent / "weights"
 
 
@@ -25,6 +26,7 @@ def make_system(
     min_confidence: float | None = None,
     encoder: str | None = None,
     facts: bool = False,
+    size: str = "base",
 ) -> "RuleSystem":
     from kg.rules.calibration import calibrated
     from kg.rules.files import choose
@@ -34,6 +36,10 @@ def make_system(
         raise InputError(f"No system is named {name!r}. There are: {', '.join(SYSTEMS)}.")
     if encoder and name != "hybrid":
         raise InputError("Only --system hybrid has an encoder.")
+    if size not in SIZES:
+        raise InputError(f"No size is named {size!r}. There are: {', '.join(SIZES)}.")
+    if size != "base" and name != "hybrid":
+        raise InputError("Only --system hybrid has sizes.")
     if facts and name != "hybrid":
         raise InputError(NO_FACTS)
     if name == "vieira-poesio":
@@ -49,9 +55,14 @@ def make_system(
     if name == "hybrid":
         from resolver.systems.hybrid.system import Hybrid
 
-        return Hybrid(chosen, weights, encoder, min_confidence, facts)
+        return Hybrid(chosen, weights, encoder, min_confidence, facts, size)
     if name in SVMS:
         from resolver.systems.svm import Svm
 
         return Svm(name, chosen, weights or WEIGHTS / f"{name}.json.xz", min_confidence)
     return RuleSystem(name, chosen, min_confidence)
+
+
+def bundled_weights(kind: str, language: str, size: str = "base") -> Path:
+    """Of a judge, whose kind is `hybrid`, or of the network for `relations`."""
+    return WEIGHTS / f"{kind}-{language}{'' if size == 'base' else f'-{size}'}.safetensors"

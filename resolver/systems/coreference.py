@@ -76,12 +76,13 @@ class Chains:
     def entities(self, wanted: Iterable[int], categories: Mapping[str, str]) -> list[Chain]:
         """Those with several mentions, a name or a `wanted` mention, by their first mentions."""
         markables, listed = self.analysis.markables, {self.roots[position] for position in wanted}
-        found = []
-        for root, members in self.members.items():
+        found: list[Chain] = []
+        for root, members in sorted(self.members.items(), key=lambda item: min(item[1])):
             if len(members) > 1 or root in listed or has_proper_name(markables[root]):
                 naming = naming_mention([markables[position] for position in members]).position
-                found.append(chain(self.analysis, self._reach(naming), naming, categories))
-        return sorted(found, key=lambda entity: entity.mentions[0])
+                reached = self._reach(naming)
+                found.append(chain(len(found) + 1, self.analysis, reached, naming, categories))
+        return found
 
     def _reach(self, start: int) -> dict[int, float]:
         """For each mention, the weakest join on its surest way to `start`."""

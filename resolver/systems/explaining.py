@@ -1,7 +1,7 @@
 """Say why a link was made, or what kept each rule from making one."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cypher.conditions import conditions, focused
@@ -39,6 +39,7 @@ class Explainer:
     run: Run
     stored: StoredDocument
     rules: Sequence[Rule]
+    verdicts: Mapping[int, Row]  # a judge's, by position
 
     def __post_init__(self) -> None:
         d = self.stored.properties
@@ -83,6 +84,8 @@ class Explainer:
             "link": link and self._link(link),
             "lost": self._lost(m, link, proposals),
         }
+        if diagnose and not link and m.get("position") in self.verdicts:
+            result["judge"] = self.verdicts[m["position"]]
         if diagnose and not link:
             fired = {proposal["rule"] for proposal in proposals}
             stops = {
@@ -179,6 +182,13 @@ def as_lines(explanation: Row) -> list[str]:
         f"  lost: {quoted(x['antecedent'])}, {x['rule']}, score {x['score']:g}: {x['why']}"
         for x in explanation["lost"]
     ]
+    if judge := explanation.get("judge"):
+        numbers = {name: judge[name] for name in ("confidence", "threshold") if name in judge}
+        lines.append(f"  the judge: {judge['verdict']}" + f" ({listed(numbers)})" * bool(numbers))
+        lines += [
+            f"    {quoted(x['antecedent'])}, probability {x['probability']:g}"
+            for x in judge.get("candidates", ())
+        ]
     if explanation.get("stopped"):
         lines.append("  the first condition that each rule found unmet, the nearest miss first:")
         lines += [f"    {x['rule']:<20} {x['needs']}" for x in explanation["stopped"]]

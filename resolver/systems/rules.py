@@ -14,6 +14,7 @@ from kg.support.errors import QueryError, RuleError
 from resolver.analysis.batch import Batch
 from resolver.results import Outcome, Proposal
 from resolver.systems.coreference import Chains, Coreferent
+from resolver.systems.kinds import Kinds
 from resolver.systems.words import read_categories
 
 COLUMNS = ("anaphor", "antecedent", "score")
@@ -29,6 +30,7 @@ class RuleSystem:
     ) -> None:
         self.name = name
         self.min_confidence = min_confidence
+        self.kinds = Kinds()
         # Each by language, in order of priority.
         self.rules = {code: [r for r in own if not r.is_coreference] for code, own in rules.items()}
         self.passes = {code: [r for r in own if r.is_coreference] for code, own in rules.items()}
@@ -39,7 +41,7 @@ class RuleSystem:
             (r.name, r.text, r.parameters, r.priority, r.confidence)
             for r in (*self.rules[language], *self.passes[language])
         ]
-        return json.dumps([self.name, self.min_confidence, settings])
+        return json.dumps([self.name, self.min_confidence, repr(self.kinds), settings])
 
     def check(self, store: Store) -> None:
         """Find a user's faulty rule before any time goes into parsing."""
@@ -63,11 +65,15 @@ class RuleSystem:
     def resolve(self, tx: Transaction, batch: Batch) -> list[Outcome]:
         categories = read_categories(tx, batch)
         return [
-            with_entities(outcome, coreferent, categories)
+            with_entities(self.kinds.filtered(outcome, categories), coreferent, categories)
             for outcome, coreferent in zip(
                 self.link(tx, batch), self.corefer(tx, batch), strict=True
             )
         ]
+
+    def verdicts(self, tx: Transaction, batch: Batch) -> list[dict[int, Row]]:
+        """For `explain`: what a judge, if the system has one, makes of each markable."""
+        return [{} for _ in batch.analyses]
 
     def corefer(self, tx: Transaction, batch: Batch) -> list[list[Coreferent]]:
         """For each document, what the coreference rules find, in order of priority."""
@@ -124,7 +130,7 @@ def run_rule(run: Run, rule: Rule, batch: int) -> Table:
 
 
 def candidates(
-    rule: Rule, rows: Table, places: Mapping[str, tuple[int, int]]
+    rule: Rule, rows: Iterable[Row], places: Mapping[str, tuple[int, int]]
 ) -> Iterator[tuple[int, int, int, float, Row]]:
     """The checked rows of a rule: document, anaphor, antecedent, score, and the row itself."""
     for row in rows:
@@ -144,7 +150,7 @@ def candidates(
 
 
 def picks(
-    rule: Rule, rows: Table, places: Mapping[str, tuple[int, int]]
+    rule: Rule, rows: Iterable[Row], places: Mapping[str, tuple[int, int]]
 ) -> Iterator[tuple[int, Proposal]]:
     """For each anaphor the best score, and the nearest on a tie."""
     best: dict[tuple[int, int], tuple[tuple[float, int, int], list[Row]]] = {}

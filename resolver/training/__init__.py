@@ -1,1 +1,3 @@
 """Measure the rules, and fit the systems that learn."""
+
+ADAPTATIONS = ("continue", "recalibrate")

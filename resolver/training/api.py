@@ -21,6 +21,7 @@ from resolver.formats.record import Gold
 from resolver.pipeline.batches import Pipeline
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems import SVMS
+from resolver.training import ADAPTATIONS
 
 
 def train(
@@ -33,14 +34,24 @@ def train(
     dev: Paths = (),
     input_format: str | None = None,
     ontonotes: PathLike | None = None,
+    adapt: str | None = None,
     **options: Any,
 ) -> dict[str, Any]:
     """Write weights for `Resolver(weights=...)`, and return what was measured on the way.
 
     `options` are those of `Resolver`. `folds` is the number of parts for cross-validation.
     `dev` is a second corpus, on which the hybrid system's confidence and threshold are set.
+    `adapt` starts from the bundled judge, or from `weights`: `continue` or `recalibrate`.
     """
     target = Path(output)
+    if adapt not in (None, *ADAPTATIONS):
+        raise InputError(f"--adapt takes {' or '.join(ADAPTATIONS)}, not {adapt!r}.")
+    if (adapt or options.get("size", "base") != "base") and system == "rules":
+        system = "hybrid"
+    if adapt and system != "hybrid":
+        raise InputError("Only --system hybrid takes --adapt.")
+    if options.get("weights") and system == "hybrid" and not adapt:
+        raise InputError("To go on from --weights, add --adapt continue or --adapt recalibrate.")
     if system not in (*RULE_SYSTEMS, *SVMS, "hybrid") or setting == "anaphors":
         raise InputError(f"--system {system} cannot be trained with --setting {setting}.")
     if target.is_dir() or not target.resolve().parent.is_dir():
@@ -61,7 +72,7 @@ def train(
         if system == "hybrid":
             from resolver.training.hybrid import train_hybrid
 
-            return train_hybrid(pipeline, store, corpus, held_out, setting, folds, target)
+            return train_hybrid(pipeline, store, corpus, held_out, setting, folds, target, adapt)
         if system in SVMS:
             from resolver.training.svm import train_svm
 
@@ -93,6 +104,7 @@ def measure_rules(
                 ),
             )
             for p in outcome.proposals
+            if gold.covers(alignment.of(markables[p.anaphor]))
         )
     calibration = {}
     for language, own in counts.items():

@@ -11,13 +11,14 @@ from resolver.analysis.document import Analysis
 from resolver.analysis.layout import plain
 from resolver.analysis.spacing import running_text
 from resolver.systems.hybrid.encoder import Encoder, Window
+from resolver.systems.hybrid.features import Features
+
+ATTENTION_STEP = 7 / 255  # attention on its log scale stays below 7, and is kept as a byte
 
 
 def cached_windows(encoder: Encoder, analysis: Analysis) -> list[Window]:
     """As `Encoder.windows`, in half precision."""
-    spans = [(m.first_word, m.last_word, m.head_start) for m in analysis.markables]
-    key = repr((encoder.identity, running_text(analysis.document, plain), spans))
-    path = cache_dir("windows") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
+    path = cache_dir("windows") / f"{_key(encoder, analysis)}.npz"
     if not path.exists():
         parts = [np.asarray(part) for w in encoder.windows(analysis) for part in astuple(w)]
         with replacing(path) as scratch, scratch.open("wb") as file:
@@ -28,3 +29,25 @@ def cached_windows(encoder: Encoder, analysis: Analysis) -> list[Window]:
         Window(int(parts[at]), int(parts[at + 1]), *parts[at + 2 : at + 5])
         for at in range(0, len(parts), 5)
     ]
+
+
+def cached_candidates(encoder: Encoder, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    """Each markable's vector, and its attention to its candidates."""
+    key = _key(encoder, features.analysis, features.candidates.tobytes())
+    paths = [cache_dir("windows") / f"{key}-{part}.npy" for part in ("vectors", "attention")]
+    if not all(path.exists() for path in paths):
+        vectors, attention = [], []
+        for w in encoder.windows(features.analysis):
+            vectors.append(w.vectors.astype(np.float16))
+            steps = w.attention_to(features.candidates[w.first : w.stop]) / ATTENTION_STEP
+            attention.append(steps.round().astype(np.uint8))
+        for path, parts in zip(paths, (vectors, attention), strict=True):
+            with replacing(path) as scratch, scratch.open("wb") as file:
+                np.save(file, np.vstack(parts))
+    return np.load(paths[0]), np.load(paths[1])
+
+
+def _key(encoder: Encoder, analysis: Analysis, more: bytes = b"") -> str:
+    spans = [(m.first_word, m.last_word, m.head_start) for m in analysis.markables]
+    key = repr((encoder.identity, running_text(analysis.document, plain), spans))
+    return hashlib.sha256(key.encode() + more).hexdigest()[:32]

@@ -8,20 +8,9 @@ import torch
 from torch.nn import functional
 
 from resolver.systems.hybrid import network
+from resolver.training.examples import ELSEWHERE, NEW, Example
 
-NEW, ELSEWHERE = 0, 1  # the first two classes; then come bridging and coreference, by candidate
-
-
-@dataclass
-class Example:
-    """One document, ready for training. The large arrays are in half precision."""
-
-    vectors: np.ndarray  # standardised
-    unary: np.ndarray
-    candidates: np.ndarray
-    pairs: np.ndarray
-    classes: np.ndarray  # markables x (2 + 2 * candidates): which are right
-    relations: np.ndarray  # each anaphor's relation, or -1
+Tensors = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -35,14 +24,18 @@ class Settings:
     anaphor_weight: float = 1.5
 
 
-def fit(examples: Sequence[Example], seed: int, settings: Settings) -> dict[str, np.ndarray]:
+def fit(
+    examples: Sequence[Example], seed: int, settings: Settings, start: Tensors | None = None
+) -> dict[str, np.ndarray]:
+    """From random weights, or on from `start`."""
     random, first = np.random.default_rng(seed), examples[0]
-    shapes = network.shapes(first.vectors.shape[1], first.unary.shape[1], first.pairs.shape[2])
+    pairs = first.named.shape[2] + first.attention.shape[2]
+    shapes = network.shapes(first.vectors.shape[1], first.unary.shape[1], pairs)
 
     def loss(weights: network.Weights, at: int) -> torch.Tensor:
         return _loss(weights, examples[at], random, settings)
 
-    return optimise(shapes, loss, len(examples), seed, random, settings)
+    return optimise(shapes, loss, len(examples), seed, random, settings, start)
 
 
 def optimise(
@@ -52,13 +45,19 @@ def optimise(
     seed: int,
     random: np.random.Generator,
     settings: Settings,
+    start: Tensors | None = None,
 ) -> dict[str, np.ndarray]:
     """An epoch takes the `loss` of each number below `size` once."""
     torch.manual_seed(seed)
+    torch.set_float32_matmul_precision("medium")  # bfloat16, on processors that have it
     weights = {
-        name: (torch.randn(shape) * (len(shape) - 1) * 0.5 / shape[0] ** 0.5).requires_grad_()
+        name: torch.tensor(start[name])
+        if start
+        else torch.randn(shape) * (len(shape) - 1) * 0.5 / shape[0] ** 0.5
         for name, shape in shapes.items()
     }
+    for values in weights.values():
+        values.requires_grad_()
     groups = [
         # Thousands of dense inputs move a unit much faster than a few dozen sparse ones.
         {
@@ -92,21 +91,36 @@ def _loss(
     def tensor(array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).float()
 
-    width = example.candidates.shape[1]
-    is_anaphor = np.asarray(example.classes[:, ELSEWHERE : 2 + width].any(axis=1))
-    rows = np.flatnonzero(is_anaphor | (random.random(len(is_anaphor)) < settings.sample))
+    width, classes = example.candidates.shape[1], example.labels.classes
+    are_shares = classes.dtype != bool
+    if are_shares:
+        bridging = classes[:, ELSEWHERE : 2 + width].sum(axis=1, dtype=np.float32)
+        # Likely anaphors are seen more often than the rest, as annotated ones are.
+        chance = np.clip(settings.sample + 2 * bridging, 0, 1) * classes.any(axis=1)
+        is_anaphor = bridging > 0.5
+    else:
+        is_anaphor = classes[:, ELSEWHERE : 2 + width].any(axis=1) & ~classes[:, NEW]
+        chance = np.where(is_anaphor, 1, settings.sample) * ~classes.all(axis=1)
+    rows = np.flatnonzero(random.random(len(chance)) < chance)
+    if not len(rows):
+        return 0 * weights["output"].sum()
+    # Only these rows and their candidates are projected, as sparse labels need few.
+    needed, places = np.unique(
+        np.hstack([rows[:, None], example.candidates[rows].clip(min=0)]), return_inverse=True
+    )
+    places = places.reshape(len(rows), -1)
     # Drawing a mask for every number would cost more than the product that follows it.
     masks = tensor(random.random((16, example.vectors.shape[1])) > settings.input_dropout)
-    masks = masks[random.integers(0, 16, len(is_anaphor))] / (1 - settings.input_dropout)
+    masks = masks[random.integers(0, 16, len(needed))] / (1 - settings.input_dropout)
     anaphors, antecedents = network.project(
         weights,
-        tensor(example.vectors) * masks,
-        tensor(example.unary),
+        tensor(example.vectors[needed]) * masks,
+        tensor(example.unary[needed]),
         lambda hidden: functional.dropout(hidden, settings.hidden_dropout),
     )
     candidates = torch.from_numpy(example.candidates[rows])
-    gathered = functional.embedding(candidates.clamp(min=0), antecedents)
-    scores = network.score(weights, anaphors[rows], gathered, tensor(example.pairs[rows]))
+    gathered = functional.embedding(torch.from_numpy(places[:, 1:]), antecedents)
+    scores = network.score(weights, anaphors[places[:, 0]], gathered, tensor(example.pairs(rows)))
     padding = (candidates < 0) * -1e4
     logits = torch.cat(
         [
@@ -117,11 +131,13 @@ def _loss(
         ],
         dim=1,
     )
-    right = torch.from_numpy(example.classes[rows])
+    if are_shares:
+        return -(logits.log_softmax(1) * tensor(classes[rows])).sum() / 100
+    right = torch.from_numpy(classes[rows])
     # Any mention of the right entity will do, so the likelihood sums over them.
     losses = logits.logsumexp(1) - logits.masked_fill(~right, -1e4).logsumexp(1)
     loss = (losses * tensor(np.where(is_anaphor[rows], settings.anaphor_weight, 1))).sum()
-    relations = torch.from_numpy(example.relations[rows])[:, None].expand(-1, width)
+    relations = torch.from_numpy(example.labels.relations[rows])[:, None].expand(-1, width)
     known = right[:, 2 : 2 + width] & (relations >= 0)
     each = functional.cross_entropy(scores.relations[known], relations[known], reduction="none")
     mentions = known.sum(1, keepdim=True).expand(-1, width)[known]

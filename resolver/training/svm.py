@@ -54,6 +54,7 @@ def train_svm(
         for gold, (analysis, (_, instances)) in over_corpus(pipeline, store, corpus, setting, work):
             alignment = Alignment(gold, analysis.document.text)
             mentions = [alignment.of(markable) for markable in analysis.markables]
+            instances = [x for x in instances if gold.covers(mentions[x.anaphor])]
             pairs = [(instance.anaphor, instance.antecedent) for instance in instances]
             documents.append(
                 _Document(gold, analysis, pairs, slice(len(truth), len(truth) + len(pairs)))

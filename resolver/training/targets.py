@@ -5,22 +5,7 @@ import numpy as np
 from kg.rules.files import RELATIONS
 from resolver.analysis.document import Analysis, Extent
 from resolver.evaluation.alignment import Alignment
-
-# Words in the subtypes of GUMBridge, CorefUD and ISNotes, and the relation that each stands for.
-_RELATION_BY_WORD = {
-    "compar": "comparison",
-    "meron": "part",
-    "part": "part",
-    "property": "attribute",
-    "attribute": "attribute",
-    "set": "set",
-    "member": "set",
-}
-
-
-def relation_of(subtype: str) -> str | None:
-    found = (relation for word, relation in _RELATION_BY_WORD.items() if word in subtype.lower())
-    return next(found, "associative") if subtype else None
+from resolver.formats.record import relation_of
 
 
 def targets(
@@ -50,5 +35,10 @@ def targets(
             classes[position, 2 + width :] = [
                 o is not None and o != mention and alignment.entity[o] == entity for o in others
             ]
-    classes[:, 0] = ~classes.any(axis=1)
+    is_open = ~classes.any(axis=1)
+    classes[:, 0] = is_open
+    if gold.review:
+        # Its coreference is not annotated, so any is allowed. Of the undecided, anything is.
+        classes[is_open, 2 + width :] = candidates[is_open] >= 0
+        classes[[not gold.covers(mention) for mention in mentions]] = True
     return classes, relations

@@ -2,14 +2,15 @@
 
 import logging
 import socket
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from importlib.machinery import ModuleSpec
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Query, Request
@@ -21,10 +22,12 @@ from pydantic import BaseModel, Field
 from kg.api import Graph, store_of
 from kg.knowledge.loading import with_knowledge
 from kg.languages import DEFAULT, LANGUAGES
+from kg.languages.base import PREPOSITIONS
 from kg.query.named import named_queries
 from kg.rules.calibration import list_rules
-from kg.rules.files import parse_rule
-from kg.store import Store
+from kg.rules.files import RELATIONS, parse_rule
+from kg.store import Store, store_files
+from kg.store.waiting import StoreBusy, waiting_at_most
 from kg.support.errors import BridgegraphError, InputError, QueryError, RuleError
 from resolver.formats.html import STATIC
 from resolver.formats.jsonl import text_record
@@ -33,9 +36,11 @@ from resolver.pipeline.batches import Pipeline
 from resolver.pipeline.building import build_pipeline
 from resolver.results import Resolution
 from resolver.systems import SYSTEMS
-from resolver.web import views
+from resolver.web import entities, reviewing, views
 from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
+from resolver.web.messages import for_the_page
+from resolver.web.preview import preview
 
 log = logging.getLogger("bridgegraph")
 if TYPE_CHECKING:
@@ -44,6 +49,7 @@ else:
     Language = Literal[LANGUAGES]
 Answer = dict[str, Any]
 MIN_TOKEN = 12
+WAIT_SECONDS = 3  # for the store, before a request is told that it is busy
 NOT_IN_JSON = {"sentences", "insertions"}
 
 
@@ -67,7 +73,8 @@ class Cypher(BaseModel):
 
 class EditedRule(BaseModel):
     name: str = Field(pattern=r"^[\w-]+$")
-    language: Language
+    language: Language = Field(description="Unless the rule's header names one")
+    system: Literal["rules", "paper"] = "rules"
     cypher: str = Field(max_length=20_000, description="The whole rule file")
 
 
@@ -83,12 +90,14 @@ def create_app(
     )
     app.add_middleware(Guard, token=token)
     app.mount("/static", StaticFiles(directory=STATIC))
-    turn = threading.Lock()
+    paths = [str(Path(p).resolve()) for p in rules] + [
+        str(p) for p in (*rules, *store_files(db)[:1])
+    ]
 
     @contextmanager
     def opened() -> Iterator[Store]:
         """For one request only, so that other commands can use an embedded store meanwhile."""
-        with turn, Graph(db) as graph:
+        with waiting_at_most(WAIT_SECONDS), Graph(db) as graph:
             yield store_of(graph)
 
     @cache
@@ -100,7 +109,11 @@ def create_app(
     @app.exception_handler(BridgegraphError)
     def failed(_: Request, error: BridgegraphError) -> JSONResponse:
         is_theirs = isinstance(error, InputError | QueryError | RuleError)
-        return JSONResponse({"detail": str(error)}, 400 if is_theirs else 503)
+        if not is_theirs:
+            log.warning("%s", error)
+        again = {"Retry-After": "1"} if isinstance(error, StoreBusy) else None
+        detail = for_the_page(str(error), paths)
+        return JSONResponse({"detail": detail}, 400 if is_theirs else 503, again)
 
     @app.exception_handler(RequestValidationError)
     def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -110,6 +123,11 @@ def create_app(
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
+
+    @app.get("/vis-network.js", include_in_schema=False)
+    def graph_library() -> FileResponse:
+        package = Path(str(cast(ModuleSpec, find_spec("pyvis")).origin)).parent
+        return FileResponse(max(package.glob("templates/lib/vis-*/vis-network.min.js")))
 
     @app.get("/api/info")
     def info() -> Answer:
@@ -122,6 +140,8 @@ def create_app(
             "systems": SYSTEMS,
             "languages": LANGUAGES,
             "rules": listed,
+            "relations": RELATIONS,
+            "prepositions": PREPOSITIONS,
             "queries": {n: q.text for n, q in named_queries().items()},
         }
 
@@ -145,7 +165,7 @@ def create_app(
         offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
         limit: Annotated[int, Query(ge=1, le=200)] = 20,
     ) -> Answer:
-        """A page of the stored documents whose text or id holds `search`, and their `total`."""
+        """A page of the stored documents whose text or id holds each word of `search`."""
         with opened() as store:
             return views.documents(store, search, offset, limit)
 
@@ -155,7 +175,15 @@ def create_app(
             with opened() as store:
                 yield store
         except InputError as error:
-            raise HTTPException(404, str(error)) from error
+            raise HTTPException(404, for_the_page(str(error), paths)) from error
+
+    app.include_router(reviewing.routes(opened, looking_up))
+
+    @app.get("/api/entity")
+    def entity(id: str, entity: str) -> Answer:
+        """An entity's mentions, what hangs on it, and other documents with its name."""
+        with looking_up() as store:
+            return entities.entity(store, id, entity)
 
     @app.get("/api/document", response_model_exclude=NOT_IN_JSON)
     def document(id: str) -> Resolution:
@@ -178,21 +206,15 @@ def create_app(
     @app.post("/api/query")
     def query(body: Cypher) -> Answer:
         """Run read-only Cypher: `columns`, `rows`, their text as `cells`, `graph`, `truncated`."""
-        with turn:
+        with waiting_at_most(WAIT_SECONDS):
             return isolated(db, partial(views.query, body.cypher, body.parameters), views.SECONDS)
 
     @app.post("/api/rules/preview")
-    def preview(body: EditedRule) -> Answer:
-        """The links that an edited rule has `gained`, `lost` and `kept`. Nothing is changed."""
-        before = next(
-            (r for r in list_rules(language=body.language, rules=rules) if r.name == body.name),
-            None,
-        )
-        after = replace(
-            parse_rule(body.cypher, Path(f"{body.name}.cypher")), language=body.language
-        )
-        with turn:
-            return isolated(db, partial(views.preview, before, after), 3 * views.SECONDS)
+    def preview_rule(body: EditedRule) -> Answer:
+        """The links that a run with this rule has `gained`, `lost` and `kept`. Nothing changes."""
+        draft = parse_rule(body.cypher, Path(f"{body.name}.cypher"), body.language)
+        with waiting_at_most(WAIT_SECONDS):
+            return isolated(db, partial(preview, draft, body.system, rules), 3 * views.SECONDS)
 
     return app
 

@@ -12,7 +12,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY = 2 << 20
 _TOO_LARGE = f"The request is over the limit of {MAX_BODY >> 20} MB."
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    # The graph library writes its own style elements.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -42,14 +44,15 @@ class Guard:
             return 403, "This server answers only as localhost."
         if "origin" in headers and origin.netloc != host.netloc:
             return 403, "Requests from other sites are refused."
-        is_page = path == "/" or path.startswith("/static/")
+        is_page = path in ("/", "/vis-network.js") or path.startswith("/static/")
         given = headers.get("authorization", "").encode("latin-1")
         if (
             self.token
             and not is_page
             and not secrets.compare_digest(given, f"Bearer {self.token}".encode())
         ):
-            return 401, "This server needs its token."
+            is_wrong = "That is not this server's token. Check it, and enter it again."
+            return 401, is_wrong if given else "This server needs its token. Enter it below."
         length = headers.get("content-length", "0")
         return (413, _TOO_LARGE) if not length.isdecimal() or int(length) > MAX_BODY else None
 

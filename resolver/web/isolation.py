@@ -7,25 +7,44 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 import psutil
 
 from kg.store import ENGINE_MODULES, Store, open_store
+from kg.store.waiting import PATIENCE
 from kg.support.errors import BridgegraphError, QueryError
 
 T = TypeVar("T")
+TRIES = 3
 MAX_MEMORY = 3 << 30
 GRACE_SECONDS = 2  # for the engine's own limit to act first
 
 
 def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
+    """No other request waits for it. If one of them writes meanwhile, it is run again."""
+    with open_store(db) as store:
+        for _ in range(TRIES if (reader := store.side_reader()) else 0):
+            with store.exclusively("commits"):
+                before = store.commits
+            try:
+                answer = _in_a_process(reader, work, seconds, PATIENCE.get())
+            except BridgegraphError:
+                if store.commits == before:
+                    raise
+            if store.commits == before:
+                return answer
+    return _in_a_process(partial(open_store, db), work, seconds, PATIENCE.get())
+
+
+def _in_a_process(opener: Any, work: Callable[[Store], T], seconds: float, patience: Any) -> T:
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
     context: Any = multiprocessing.get_context(method)
-    context.set_forkserver_preload([*ENGINE_MODULES, "resolver.web.views"])
+    context.set_forkserver_preload([*ENGINE_MODULES, "resolver.web.views", "resolver.web.preview"])
     ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_child, args=(db, work, theirs), daemon=True)
+    process = context.Process(target=_child, args=(opener, work, theirs, patience), daemon=True)
     process.start()
     theirs.close()
     try:
@@ -49,9 +68,12 @@ def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
     return answer[0]
 
 
-def _child(db: str | None, work: Callable[[Store], Any], pipe: Connection) -> None:
+def _child(
+    opener: Callable[[], Store], work: Callable[[Store], Any], pipe: Connection, patience: float
+) -> None:
+    PATIENCE.set(patience)
     try:
-        with open_store(db) as store:
+        with opener() as store:
             pipe.send(None)
             answer: Any = [work(store)]
     except BridgegraphError as error:

@@ -6,36 +6,39 @@ from typing import Any
 from kg.languages.lemmas import folded, lemma_id, lemma_key
 from kg.query.named import find_query
 from kg.query.tables import as_data, as_text
-from kg.rules.files import Rule
 from kg.store import Edge, Node, Row, Store, Table, Walk
 from kg.store.documents import OURS, STORED, stored
 from kg.store.reading import Selection, read_documents
-from kg.support.errors import InputError, QueryError, RuleError
+from kg.support.errors import InputError, QueryError
 from kg.support.wording import opening
 from resolver.formats.record import Record
 from resolver.formats.table import shortened
 from resolver.pipeline.reading import outcome_of
 from resolver.results import Resolution
-from resolver.systems.rules import NO_BATCH, picks, run_rule
+from resolver.review.decisions import DONE, in_force, read_decisions
 
 SECONDS = 10
 MAX_ROWS = 1_000
 MAX_ANSWER_CHARACTERS = 10_000_000
 MAX_NODES = 150
-PREVIEW_DOCUMENTS = 200
-PREVIEW_ROWS = 200_000
+MAX_WORDS = 20  # of a search
 
 
 def documents(store: Store, search: str, offset: int, limit: int) -> Row:
-    matching = f"MATCH {OURS}"
-    if search:
-        matching += " AND (toLower(d.text) CONTAINS $words OR toLower(d.id) CONTAINS $words)"
-    words = {"words": search.lower()}
+    words = {f"word{at}": word for at, word in enumerate(search.lower().split()[:MAX_WORDS])}
+    matching = f"MATCH {OURS}" + "".join(
+        f" AND (toLower(d.text) CONTAINS ${name} OR toLower(d.id) CONTAINS ${name})"
+        for name in words
+    )
     rows = store.read(
         f"{matching} RETURN d.id AS id, d.language AS language, d.system AS system, "
         f"left(d.text, 200) AS opening ORDER BY id SKIP {offset:d} LIMIT {limit:d}",
         words,
     )
+    logs = read_decisions(store.read, [row["id"] for row in rows]) if store.format > 1 else {}
+    for row in rows:
+        own = in_force(logs.get(row["id"], ()))
+        row |= {"decisions": len(own), "done": any(d.verdict == DONE for d in own)}
     return {
         "total": store.read(f"{matching} RETURN count(*) AS total", words).rows[0]["total"],
         "documents": [row | {"opening": shortened(row["opening"] or "", 120)} for row in rows],
@@ -103,7 +106,7 @@ def graph_of(table: Table) -> Row:
     drawn = {node.key for node in nodes[:MAX_NODES]}
 
     def caption(part: Node | Edge, *names: str) -> str:
-        value = next((part.properties[name] for name in names if name in part.properties), "")
+        value = next((x for name in names if (x := part.properties.get(name, "")) != ""), "")
         return shortened(as_text(value), 28)
 
     edges = {
@@ -128,61 +131,11 @@ def query(cypher: str, parameters: Mapping[str, Any], store: Store) -> Row:
     rows = table.rows[:MAX_ROWS]
     cells = [[as_text(value) for value in row.values()] for row in rows]
     if sum(len(cell) for row in cells for cell in row) > MAX_ANSWER_CHARACTERS:
-        raise QueryError("The result is too large for the page; use `kg query`.")
+        raise QueryError("The result is too large for the page. Return fewer rows or columns.")
     return {
         "columns": table.columns,
         "rows": as_data(rows),
         "cells": cells,
         "graph": graph_of(Table(table.columns, rows)),
         "truncated": len(table.rows) > MAX_ROWS,
-    }
-
-
-def preview(before: Rule | None, after: Rule, store: Store) -> Row:
-    """How the picks of a rule change, on the documents of its language that were stored last."""
-
-    def read(cypher: str, values: Mapping[str, Any]) -> Table:
-        table = store.read(cypher, values, seconds=SECONDS, limit=PREVIEW_ROWS)
-        if len(table) == PREVIEW_ROWS:
-            raise RuleError(f"The rule returns over {PREVIEW_ROWS:,} rows; narrow it.")
-        return table
-
-    latest = store.read(
-        f"MATCH {OURS} AND d.language = $language RETURN d.id AS id, d.batch AS batch "
-        f"ORDER BY batch DESC, id LIMIT {PREVIEW_DOCUMENTS}",
-        {"language": after.language},
-    )
-    indexes = {row["id"]: at for at, row in enumerate(latest)}
-    links: tuple[set[tuple[int, int, int]], ...] = set(), set()
-    texts: dict[tuple[int, int], str] = {}
-    for batch in {row["batch"] for row in latest} or {NO_BATCH}:
-        markables = store.read(
-            "MATCH (m:Markable) WHERE m.batch = $batch "
-            "RETURN m.id AS id, m.doc AS doc, m.position AS position, m.text AS text",
-            {"batch": batch},
-        )
-        places = {
-            m["id"]: (indexes[m["doc"]], m["position"]) for m in markables if m["doc"] in indexes
-        }
-        texts |= {places[m["id"]]: m["text"] for m in markables if m["id"] in places}
-        for rule, found in zip((before, after), links, strict=True):
-            picked = picks(rule, run_rule(read, rule, batch), places) if rule else ()
-            found.update((index, p.anaphor, p.antecedent) for index, p in picked)
-
-    def listed(chosen: set[tuple[int, int, int]]) -> list[Row]:
-        return [
-            {
-                "document": latest.rows[at]["id"],
-                "anaphor": texts[at, a],
-                "antecedent": shortened(texts[at, c]),
-            }
-            for at, a, c in sorted(chosen)[:MAX_ROWS]
-        ]
-
-    old, new = links
-    return {
-        "documents": len(latest),
-        "kept": len(old & new),
-        "gained": listed(new - old),
-        "lost": listed(old - new),
     }

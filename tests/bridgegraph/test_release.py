@@ -25,8 +25,12 @@ from resolver.cli.commands import resolve
 from resolver.web.app import create_app
 
 COMMANDS = {
-    f"{group.name} {name}": command
-    for group in (kg, resolve)
+    f"{prefix} {name}": command
+    for prefix, group in (
+        ("kg", kg),
+        ("resolve", resolve),
+        ("resolve review", resolve.commands["review"]),
+    )
     for name, command in group.commands.items()
 }
 
@@ -62,7 +66,7 @@ def public_surface():
         for method, route in methods.items():
             names = [parameter["name"] for parameter in route.get("parameters", [])]
             yield from (f"route {method} {path} {name}".strip() for name in ["", *names])
-    for name in ("Text", "Cypher", "EditedRule"):
+    for name in ("Text", "Cypher", "EditedRule", "Decided"):
         yield from (f"body {name}.{p}" for p in routes["components"]["schemas"][name]["properties"])
     yield from (f"component {key}" for key in Language.get_factory_meta("bridging").default_config)
     for rule in (*bridgegraph.list_rules(), *bridgegraph.list_rules(coreference=True)):

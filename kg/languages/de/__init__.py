@@ -40,7 +40,11 @@ LANGUAGE = Language(
     code="de",
     english_name="German",
     pipeline="de_core_news_md",
-    encoder="FacebookAI/xlm-roberta-base",
+    encoders={
+        "small": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "base": "FacebookAI/xlm-roberta-base",
+        "large": "FacebookAI/xlm-roberta-large",
+    },
     scheme="tiger",
     common_words=word_set(
         "der die das und ist nicht ein eine einer einem den dem mit sich auf für von wir sie "
@@ -81,6 +85,8 @@ LANGUAGE = Language(
     wording=wording,
     whole_lemma=whole_lemma,
     compound_head=compound_head,
+    name_part=("NE", "pnc"),
+    of_words=word_set("von vom"),
     grammar=GRAMMAR,
     resources=("translations", "germanet"),
 )

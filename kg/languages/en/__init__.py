@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from kg.languages.base import Language, Word, Written, pronouns, word_set
 from kg.languages.en.lemmas import whole_lemma
 from kg.languages.en.patterns import GRAMMAR
+from kg.languages.en.verbs import find_verbs
 
 _DETERMINERS = {
     "the": "definite",
@@ -58,7 +59,11 @@ LANGUAGE = Language(
     code="en",
     english_name="English",
     pipeline="en_core_web_md",
-    encoder="FacebookAI/roberta-base",
+    encoders={
+        "small": "sentence-transformers/all-MiniLM-L6-v2",
+        "base": "FacebookAI/roberta-base",
+        "large": "FacebookAI/roberta-large",
+    },
     scheme="clear",
     common_words=word_set(
         "the and that with this from have has had were are been they their which would not but "
@@ -92,6 +97,10 @@ LANGUAGE = Language(
     speech_verbs=word_set("say tell ask add write reply answer explain state shout whisper cry"),
     wording=_wording,
     whole_lemma=whole_lemma,
+    name_part=("NNP", "compound"),
+    find_verbs=find_verbs,
+    of_words=word_set("of"),
+    article="the",
     grammar=GRAMMAR,
     counted_prepositions="top3",
     resources=("wordnet", "nombank", "treebank", "inquirer"),

@@ -4,13 +4,12 @@ import logging
 import os
 import shutil
 import tempfile
-import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import ladybug
 from filelock import FileLock, Timeout
@@ -38,6 +37,7 @@ from kg.store.ladybug.transaction import (
     OutOfPool,
     TrialTransaction,
 )
+from kg.store.waiting import PATIENCE, StoreBusy, Turn, waiting_at_most
 from kg.support.errors import QueryError, StoreError
 from kg.support.formats import STORE
 
@@ -56,7 +56,7 @@ class LadybugStore(Store):
     engine = "ladybug"
     rows_at_once = 2_000_000
     _shared: ClassVar[dict[Path, "LadybugStore"]] = {}
-    _sharing: ClassVar = threading.RLock()
+    _sharing: ClassVar = Turn()
 
     @classmethod
     def at(cls, location: str) -> "LadybugStore":
@@ -73,7 +73,7 @@ class LadybugStore(Store):
         self.path = path
         self.location = str(path)
         self._users = 1
-        self._turn = threading.RLock()  # the engine refuses a second writer, rather than wait
+        self._turn = Turn()  # the engine refuses a second writer, rather than wait
         self._database: ladybug.Database | None = None
         if self.path.is_dir():
             raise StoreError(f"{self.path}: a store is a file, and this is a folder")
@@ -87,7 +87,7 @@ class LadybugStore(Store):
             raise
 
     def _acquire(self) -> None:
-        seconds = _setting("KG_WAIT", 60)
+        seconds = PATIENCE.get() or _setting("KG_WAIT", 60)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             try:
@@ -97,7 +97,7 @@ class LadybugStore(Store):
                     log.warning("Waiting for another command that is using %s", self.path)
                 self._lock.acquire(timeout=max(seconds - 2, 0))
         except Timeout as error:
-            raise StoreError(
+            raise StoreBusy(
                 f"{self.path}: another command is using this store. Try again when it has "
                 "finished, or use Neo4j to work in parallel."
             ) from error
@@ -153,13 +153,15 @@ class LadybugStore(Store):
         self._format = number
         self._disconnect()
 
+    def _database_at(self, **settings: Any) -> ladybug.Database:
+        # Until its first write, a new store is an empty one in memory.
+        return ladybug.Database(self.path if self._lock.is_locked else ":memory:", **settings)
+
     def _open(self, growth: int = 1) -> ladybug.Database:
         pool = growth * _setting("KG_MEMORY_MB", 512) << 20
         for size in MAX_SIZES:
             try:
-                return ladybug.Database(
-                    # Until its first write, a new store is an empty one in memory.
-                    self.path if self._lock.is_locked else ":memory:",
+                return self._database_at(
                     buffer_pool_size=pool,
                     max_db_size=size,
                     # A log that a crash cut short ends in a transaction that never committed.
@@ -190,12 +192,14 @@ class LadybugStore(Store):
             tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
             yield tx
             if keep:
+                self.commits += 1
                 self._check_room(MIN_FREE + LOG_GROWTH * tx.logged)
                 tx.run("COMMIT")
                 self._has_committed = True
                 if tx.logged and not bulk:  # or each rollback would have to replay it all
                     tx.run("CHECKPOINT")
                 is_sound = True
+                self.commits += 1
         except BaseException as error:
             is_sound = is_sound and isinstance(error, QueryError)
             if isinstance(error, KeyboardInterrupt):
@@ -308,8 +312,12 @@ class LadybugStore(Store):
             self._has_committed = False
             database.close()
 
+    def side_reader(self) -> Callable[[], Store] | None:
+        with self._turn:
+            return partial(SideReader, self.path) if self.format == STORE.current else None
+
     def close(self) -> None:
-        with self._sharing:
+        with waiting_at_most(0), self._sharing:
             self._users -= 1
             if self._users == 0:
                 self._shared.pop(self.path, None)
@@ -317,6 +325,23 @@ class LadybugStore(Store):
                     self._disconnect()
                 finally:
                     self._lock.release()
+
+
+class SideReader(LadybugStore):
+    """Reads a store that another process holds. What it reads during a commit may be wrong."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.location, self._turn, self._format = path, str(path), Turn(), STORE.current
+        self._database, self._has_committed = None, False
+
+    def _attach(self, create: bool = False) -> None:
+        pass
+
+    def _database_at(self, **settings: Any) -> ladybug.Database:
+        return ladybug.Database(self.path, read_only=True, **settings)
+
+    def close(self) -> None:
+        self._disconnect()
 
 
 def _is_in_use(path: Path) -> bool:

@@ -59,6 +59,13 @@ def average_probabilities(members: Sequence[Scores], candidates: np.ndarray) -> 
     )
 
 
+def blended(opinions: Sequence[Probabilities]) -> Probabilities:
+    """The mean of several judges' probabilities, with the first one's relations."""
+    *classes, relations = zip(*opinions, strict=True)
+    elsewhere, bridging, coreference = (np.mean(own, axis=0) for own in classes)
+    return Probabilities(elsewhere, bridging, coreference, relations[0])
+
+
 class Decoder:
     """Takes a document's markables in order, and groups them into entities as it goes."""
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,14 @@ from kg.support.files import replacing
 from kg.support.formats import MODEL
 from resolver.results import Proposal
 from resolver.systems.hybrid import network
-from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, average_probabilities
+from resolver.systems.hybrid.decoding import (
+    Decoder,
+    Judgement,
+    Option,
+    Probabilities,
+    average_probabilities,
+    blended,
+)
 from resolver.systems.hybrid.encoder import Window
 from resolver.systems.hybrid.features import Features, matrix
 
@@ -37,6 +44,8 @@ class Card:
     pairs: list[str]
     calibration: list[float]  # a logistic model over `Choice.signals`, its bias last
     threshold: float  # the confidence from which links are made, unless the user sets another
+    # The size of a bundled judge whose probabilities are averaged with this one's.
+    partner: str = ""
 
 
 class Choice(NamedTuple):
@@ -90,10 +99,11 @@ class Judge:
         margin = bias + sum(w * x for w, x in zip(weights, choice.signals(), strict=True))
         return 0.5 + 0.5 * math.tanh(margin / 2)
 
-    def decide(self, features: Features, windows: Iterable[Window]) -> Decoder:
+    def probabilities(
+        self, features: Features, windows: Iterable[Window]
+    ) -> Iterator[Probabilities]:
         """Window by window: candidates come earlier, so nothing later is needed."""
         unary, size = matrix(features.unary(), self.card.unary), len(features.candidates)
-        decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
         antecedents = [np.zeros((size, w["antecedent"].shape[1]), np.float32) for w in self.members]
         for window in windows:
             own = slice(window.first, window.stop)
@@ -105,8 +115,7 @@ class Judge:
             for weights, earlier in zip(self.members, antecedents, strict=True):
                 anaphors, earlier[own] = network.project(weights, vectors, unary[own])
                 scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
-            decoder.add(average_probabilities(scores, candidates), candidates)
-        return decoder
+            yield average_probabilities(scores, candidates)
 
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}
@@ -118,6 +127,15 @@ class Judge:
             scratch.write_bytes(
                 save(tensors, {"bridgegraph": json.dumps(about | asdict(self.card))})
             )
+
+
+def decide(features: Features, *opinions: Iterable[Probabilities]) -> Decoder:
+    """From the probabilities of judges whose encoders cut a text into the same windows."""
+    decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
+    for window in map(blended, zip(*opinions, strict=True)):
+        first = len(decoder.entities)
+        decoder.add(window, features.candidates[first : first + len(window.elsewhere)])
+    return decoder
 
 
 def joined_pairs(named: Tensors, names: Sequence[str], attention: np.ndarray) -> np.ndarray:

@@ -8,25 +8,28 @@ from functools import cache
 from pathlib import Path
 
 from kg.rules.files import RELATIONS, Rule, default_preposition
-from kg.store import Store, Transaction
+from kg.store import Row, Store, Transaction
 from kg.support.errors import ModelError
 from resolver.analysis.batch import Batch
 from resolver.analysis.document import Analysis
 from resolver.results import Outcome, Proposal
-from resolver.systems import WEIGHTS
+from resolver.systems import SIZES, WEIGHTS, bundled_weights
 from resolver.systems.coreference import Chains
+from resolver.systems.hybrid.decoding import Decoder
 from resolver.systems.hybrid.encoder import Encoder, Window
 from resolver.systems.hybrid.entities import combined
 from resolver.systems.hybrid.facts import Collector
 from resolver.systems.hybrid.features import Features, candidate_matrices
-from resolver.systems.hybrid.judge import Choice, Judge, choices, read_judge
+from resolver.systems.hybrid.judge import Choice, Judge, choices, decide, read_judge
 from resolver.systems.hybrid.relations import RelationModel, read_relations
+from resolver.systems.hybrid.verdicts import verdicts
 from resolver.systems.rules import LEARNED, RuleSystem, joined
 from resolver.systems.words import read_categories, read_word_knowledge
 
 log = logging.getLogger("bridgegraph")
 RUNNERS_UP = 2
 MIN_RUNNER_UP = 0.01
+MIN_MISS = 0.06  # from here, a link below the threshold is kept as a proposal for reviewers
 
 
 class Hybrid(RuleSystem):
@@ -37,18 +40,21 @@ class Hybrid(RuleSystem):
         encoder: str | None,
         min_confidence: float | None,
         facts: bool = False,
+        size: str = "base",
     ) -> None:
         super().__init__("hybrid", rules, min_confidence)
-        self.weights, self.encoder, self.facts = weights, encoder, facts
+        self.weights, self.encoder, self.facts, self.size = weights, encoder, facts, size
         self.encode: Callable[[Encoder, Analysis], Iterable[Window]] = Encoder.windows
         self._said_no_facts: set[str] = set()
         self._loaded: dict[Path, tuple[Judge, Encoder]] = {}
 
     def _path(self, language: str) -> Path:
-        return self.weights or WEIGHTS / f"hybrid-{language}.safetensors"
+        own = bundled_weights("hybrid", language, self.size)
+        # A language that has no judge of this size has the usual one.
+        return self.weights or (own if own.exists() else bundled_weights("hybrid", language))
 
     def identity(self, language: str) -> str:
-        files = [self._path(language), *WEIGHTS.glob(f"relations-{language}.*")]
+        files = [self._path(language), *sorted(WEIGHTS.glob(f"relations-{language}*"))]
         return repr(
             (super().identity(language), list(map(_digest, files)), self.encoder, self.facts)
         )
@@ -59,11 +65,20 @@ class Hybrid(RuleSystem):
             read_judge(self.weights)
 
     def load(self, language: str) -> tuple[Judge, Encoder]:
-        path = self._path(language)
+        return self._load(self._path(language), self.encoder)
+
+    def panel(self, language: str) -> list[tuple[Judge, Encoder]]:
+        """The judge, and then its partner if it has one."""
+        panel = [self.load(language)]
+        if partner := panel[0][0].card.partner:
+            panel.append(self._load(bundled_weights("hybrid", language, partner), None))
+        return panel
+
+    def _load(self, path: Path, folder: str | None) -> tuple[Judge, Encoder]:
         if path not in self._loaded:
             judge = read_judge(path)
             card = judge.card
-            name = self.encoder or card.encoder
+            name = folder or card.encoder
             encoder = Encoder(name, card.state_layers, card.attention_layers, judge.input_scales)
             if encoder.signature != card.encoder_signature:
                 raise ModelError(
@@ -83,7 +98,8 @@ class Hybrid(RuleSystem):
         model, categories = self._relation_model(batch.language), read_categories(tx, batch)
         outcomes = []
         for linked, chains, collector in self._judged(tx, batch, model):
-            chosen = [_with_preposition(link, chains.roots, collector) for link in linked.chosen]
+            kept = self.kinds.filtered(linked, categories).chosen
+            chosen = [_with_preposition(link, chains.roots, collector) for link in kept]
             found = replace(linked, chosen=chosen)
             if collector and self.facts:
                 least = collector.model.card.threshold
@@ -96,10 +112,28 @@ class Hybrid(RuleSystem):
         """For each document, a number for each markable that its entity's mentions share."""
         return [chains.roots for _, chains, _ in self._judged(tx, batch, None)]
 
+    def verdicts(self, tx: Transaction, batch: Batch) -> list[dict[int, Row]]:
+        judge = self.load(batch.language)[0]
+        threshold = judge.card.threshold if self.min_confidence is None else self.min_confidence
+        return [
+            verdicts(judge, own, self._decided(batch.language, own), threshold)
+            for own in self.features(tx, batch)
+        ]
+
+    def _decided(
+        self, language: str, features: Features, collector: Collector | None = None
+    ) -> Decoder:
+        judges, encoders = zip(*self.panel(language), strict=True)
+        windows = [self.encode(encoder, features.analysis) for encoder in encoders]
+        if collector:
+            windows[-1] = collector.following(windows[-1])
+        pairs = zip(judges, windows, strict=True)
+        return decide(features, *(judge.probabilities(features, own) for judge, own in pairs))
+
     def _judged(
         self, tx: Transaction, batch: Batch, model: RelationModel | None
     ) -> Iterator[tuple[Outcome, Chains, Collector | None]]:
-        judge, encoder = self.load(batch.language)
+        judge = self.load(batch.language)[0]
         threshold = judge.card.threshold if self.min_confidence is None else self.min_confidence
         own = {rule.name for rule in self.passes[batch.language] if not rule.is_bundled}
         for features, by_rules in zip(
@@ -107,22 +141,23 @@ class Hybrid(RuleSystem):
         ):
             analysis, candidates = features.analysis, features.candidates
             collector = Collector(model, analysis, candidates, self.facts) if model else None
-            windows = self.encode(encoder, analysis)
-            decoder = judge.decide(features, collector.following(windows) if collector else windows)
+            decoder = self._decided(batch.language, features, collector)
             linked = outcome(judge, features, choices(decoder, features), threshold)
             coreferent = combined(analysis, candidates, decoder.coreferent, by_rules, own)
             yield linked, joined(linked, coreferent), collector
 
     def _relation_model(self, language: str) -> RelationModel | None:
         """The bundled one, if the language has one and it fits the judge's encoder."""
-        path, card = WEIGHTS / f"relations-{language}.safetensors", self.load(language)[0].card
-        model = _read_relations(path) if path.exists() else None
-        names = ("encoder_signature", "state_layers", "attention_layers")
-        if model and all(getattr(model.card, name) == getattr(card, name) for name in names):
-            return model
+        card, names = self.panel(language)[-1][0].card, ("encoder_signature", "state_layers")
+        paths = [bundled_weights("relations", language, size) for size in (self.size, *SIZES)]
+        for model in (_read_relations(path) for path in paths if path.exists()):
+            if all(
+                getattr(model.card, n) == getattr(card, n) for n in (*names, "attention_layers")
+            ):
+                return model
         if self.facts and language not in self._said_no_facts:
             self._said_no_facts.add(language)
-            cause = "with this judge's encoder" if model else f"for '{language}'"
+            cause = "with this judge's encoder" if paths[0].exists() else f"for '{language}'"
             log.warning("--facts finds none %s; links and entities are still found.", cause)
         return None
 
@@ -149,12 +184,24 @@ def outcome(
     for own in choices:
         best = max(own, key=judge.confidence)
         link = _proposal(judge, best)
-        if link.confidence >= threshold or features.analysis.document.anaphors is not None:
-            links.append(link)
+        is_made = link.confidence >= threshold or features.analysis.document.anaphors is not None
+        links += [link] * is_made
+        if is_made or link.confidence >= MIN_MISS:
             others = [o for o in best.judgement.options if o != best.option][:RUNNERS_UP]
             options = [best.option, *(o for o in others if o.probability >= MIN_RUNNER_UP)]
             proposals += [_proposal(judge, best._replace(option=o, proposal=None)) for o in options]
-    return Outcome(features.analysis, proposals, links)
+    return Outcome(features.analysis, proposals, _one_for_each_phrase(links, features.analysis))
+
+
+def _one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Proposal]:
+    """A corpus may give a phrase twice, with and without its preposition: an Bord, Bord."""
+    if analysis.document.anaphors is not None:
+        return links
+    best: dict[tuple[int, int], Proposal] = {}
+    for link in sorted(links, key=lambda link: -link.confidence):
+        m = analysis.markables[link.anaphor]
+        best.setdefault((m.head_start, m.end_char), link)
+    return sorted(best.values(), key=lambda link: link.anaphor)
 
 
 def _proposal(judge: Judge, choice: Choice) -> Proposal:

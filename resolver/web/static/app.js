@@ -1,159 +1,157 @@
-// The explorer's pages. The address after # says which one shows, so Back and bookmarks work.
+// The explorer's plain pages. The address after # says which one shows, so Back and bookmarks work.
 "use strict";
 
 const PAGE_SIZE = 20;
-const byId = (id) => document.getElementById(id);
-const form = (page) => byId(`page-${page}`).querySelector("form");
-const result = (page) => byId(`page-${page}`).querySelector(".result");
-const address = (page, values) => `#${page}?${new URLSearchParams(values)}`;
-const note = (text) => element("p", { class: "note" }, text);
-const openLemma = (id) => {
-  const [language, ...word] = id.split(":");
-  location.hash = address("lemma", { language, word: word.join(":") });
+const setCypher = numbered(form("cypher").cypher);
+const openLemma = (node) => {
+  const [language, ...word] = node.id.split(":");
+  return node.label === "Lemma" && address("lemma", { language, word: word.join(":") });
 };
-let info = null;
 
-async function call(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (sessionStorage.token) headers.Authorization = `Bearer ${sessionStorage.token}`;
-  const response = await fetch(`api/${path}`, { headers, method: body ? "POST" : "GET", body: body && JSON.stringify(body) });
-  const answer = await response.json().catch(() => ({ detail: response.statusText }));
-  byId("login").hidden = response.status !== 401;
-  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
-  return answer;
+// The filters of a document's view, kept in the address without adding to the history.
+function filtersIn(page, values, changed = () => {}) {
+  return {
+    hidden: values.getAll("hide"),
+    least: Number(values.get("min")) || 0,
+    changed(hidden, least, isShown) {
+      values.delete("hide");
+      for (const rule of hidden) values.append("hide", rule);
+      least ? values.set("min", least) : values.delete("min");
+      history.replaceState(null, "", address(page, values));
+      changed(isShown);
+    },
+  };
 }
 
-async function attempt(work) {
-  byId("error").hidden = true;
-  byId("busy").textContent = "Working…";
-  try {
-    await work();
-  } catch (error) {
-    byId("error").textContent = error.message;
-    byId("error").hidden = false;
+pages.documents = (values) => fill("documents", async (then) => {
+  const search = values.get("search") ?? "";
+  const offset = Math.min(Math.max(Math.floor(Number(values.get("offset"))) || 0, 0), 1e9);
+  form("documents").search.value = search;
+  const pressed = sessionStorage.paging;
+  delete sessionStorage.paging;
+  const found = await call(`documents?${new URLSearchParams({ search, offset, limit: PAGE_SIZE })}`);
+  if (!found.total) return [note(search.trim() ? "No stored document has all these words." : "No documents are stored yet. Resolve one and give it a name.")];
+  if (offset >= found.total) {
+    then(() => location.replace(address("documents", { search, offset: Math.floor((found.total - 1) / PAGE_SIZE) * PAGE_SIZE })));
+    return [];
   }
-  byId("busy").textContent = "";
+  const step = (label, to, is) => (is ? element("a", { href: address("documents", { search, offset: to }), click: () => { sessionStorage.paging = label; } }, label) : "");
+  const steps = { Previous: step("Previous", Math.max(offset - PAGE_SIZE, 0), offset > 0), Next: step("Next", offset + PAGE_SIZE, offset + PAGE_SIZE < found.total) };
+  if (pressed) then(() => (steps[pressed] || steps.Previous || steps.Next)?.focus?.());
+  const rows = found.documents.map((d) => [link("document", { id: d.id }, d.id), d.language, d.system,
+    link("review", { id: d.id }, d.done ? "done" : d.decisions ? plural(d.decisions, "decision") : "start"), d.opening]);
+  return [table(["id", "language", "system", "review", "text"], rows),
+    element("div", { class: "row" }, steps.Previous, `${offset + 1} to ${offset + rows.length} of ${found.total}`, steps.Next)];
+});
+
+pages.document = (values) => fill("document", async (then) => {
+  const id = values.get("id") ?? "";
+  const doc = await call(`document?${new URLSearchParams({ id })}`);
+  const [view, drawing] = [element("div"), element("div")];
+  const entityAddress = (entity) => address("entity", { id, entity });
+  let shown = () => true;
+  const redraw = () => graph.open && drawing.replaceChildren(drawGraph(linkGraph(doc, shown), (node) => node.entity && entityAddress(node.entity)));
+  const graph = element("details", { toggle: redraw }, element("summary", {}, "The graph of its links"), drawing);
+  const entities = element("details", {}, element("summary", {}, `Its entities (${doc.entities.length})`), element("div", { class: "row" },
+    ...doc.entities.toSorted((a, b) => b.mentions.length - a.mentions.length).map((e) => link("entity", { id, entity: e.id }, `${e.name} (${e.mentions.length})`))));
+  then(() => showDocuments(view, [doc], { entityAddress, ...filtersIn("document", values, (isShown) => { shown = isShown; redraw(); }) }));
+  return [element("p", {}, link("review", { id }, "Review these links")), graph, entities, view];
+});
+
+pages.entity = (values) => fill("entity", async () => {
+  const id = values.get("id") ?? "";
+  const found = await call(`entity?${new URLSearchParams({ id, entity: values.get("entity") ?? "" })}`);
+  const section = (title, columns, rows) => [element("h3", {}, title), rows.length ? table(columns, rows) : note("None.")];
+  const tied = (title, ties) => section(title, ["entity", "preposition", "confidence", "status"],
+    ties.map((tie) => [link("entity", { id, entity: tie.entity }, tie.name), tie.preposition ?? "", String(tie.confidence), tie.status]));
+  return [element("h2", {}, found.name, element("small", {}, ` ${found.type}, in `, link("document", { id }, id))),
+    ...section("Mentions", ["in its sentence"], found.mentions.map((m) => [[m.before, element("mark", {}, m.text), m.after]])),
+    ...tied("What hangs on it", found.hanging_on), ...tied("What it belongs to", found.belongs_to),
+    ...section(`Other documents with this name (${found.same_name_total})`, ["document", "as", "mentions"],
+      found.same_name.map((e) => [link("document", { id: e.document }, e.document), link("entity", { id: e.document, entity: e.id }, e.name), String(e.mentions)])),
+    note("The same name need not be the same thing.")];
+});
+
+pages.lemma = (values) => fill("lemma", async () => {
+  const fields = form("lemma");
+  for (const name of ["word", "language"]) fields[name].value = values.get(name) ?? fields[name].value;
+  const graph = await call(`lemma/graph?${new URLSearchParams(new FormData(fields))}`);
+  return [drawGraph(graph, openLemma), note("Its lexicons, its strongest connections with their scores, and what stored documents bridge it to.")];
+});
+
+actions.resolve = (fields) => fill("resolve", async (then) => {
+  const id = fields.elements.name.value.trim() || null;
+  const body = { text: fields.text.value, system: fields.system.value, language: fields.language.value || null, id, store: id !== null };
+  const found = await call("resolve", { ...body, replace: false }).catch((error) => {
+    if (error.status !== 409) throw error;
+    if (confirm(`${error.message}\n\nReplace it?`)) return call("resolve", { ...body, replace: true });
+    throw new Error("Nothing was stored. Choose another name to keep both.");
+  });
+  const view = element("div");
+  const values = new URLSearchParams(location.hash.startsWith("#resolve?") ? location.hash.slice("#resolve?".length) : "");
+  then(() => byId("page-resolve").hidden ? showDocuments(view, [found]) : showDocuments(view, [found], filtersIn("resolve", values)));
+  return [id ? note("Stored. ", link("review", { id }, "Review it")) : "", view];
+});
+
+function go(to) {
+  if (location.hash === to) route();
+  else location.hash = to;
 }
 
-function table(columns, rows) {
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  return element("div", { class: "scroll" }, element("table", {},
-    element("thead", {}, row("th", columns)), element("tbody", {}, ...rows.map((cells) => row("td", cells)))));
-}
-
-const pages = {
-  async documents(values) {
-    const [search, offset] = [values.get("search") ?? "", Number(values.get("offset") ?? 0)];
-    form("documents").search.value = search;
-    const found = await call(`documents?${new URLSearchParams({ search, offset, limit: PAGE_SIZE })}`);
-    const step = (label, to) => (to >= 0 && to < found.total ? element("a", { href: address("documents", { search, offset: to }) }, label) : "");
-    const rows = found.documents.map((d) => [element("a", { href: address("document", { id: d.id }) }, d.id), d.language, d.system, d.opening]);
-    result("documents").replaceChildren(...(found.total ? [table(["id", "language", "system", "text"], rows),
-      element("div", { class: "row" }, step("Previous", offset - PAGE_SIZE),
-        `${offset + 1} to ${offset + rows.length} of ${found.total}`, step("Next", offset + PAGE_SIZE))]
-      : [note(search ? "No stored document has these words." : "No documents are stored yet. Resolve one and give it a name.")]));
-  },
-  async document(values) {
-    const query = new URLSearchParams({ id: values.get("id") });
-    const [doc, graph] = [await call(`document?${query}`), await call(`document/graph?${query}`)];
-    const view = element("div");
-    result("document").replaceChildren(element("details", { class: "row" }, element("summary", {}, "The graph of its links"), drawGraph(graph, openLemma)), view);
-    showDocuments(view, [doc]);
-  },
-  async lemma(values) {
-    const fields = form("lemma");
-    for (const name of ["word", "language"]) fields[name].value = values.get(name) ?? fields[name].value;
-    const graph = await call(`lemma/graph?${new URLSearchParams(new FormData(fields))}`);
-    result("lemma").replaceChildren(drawGraph(graph, openLemma),
-      note("Its lexicons, its strongest connections with their scores, and what stored documents bridge it to."));
-  },
-};
-
-const actions = {
-  async resolve(fields) {
-    const id = fields.elements.name.value.trim() || null;
-    const body = { text: fields.text.value, system: fields.system.value, language: fields.language.value || null, id, store: id !== null };
-    const found = await call("resolve", { ...body, replace: false }).catch((error) => {
-      if (error.status !== 409) throw error;
-      if (confirm(`${error.message}\n\nReplace it?`)) return call("resolve", { ...body, replace: true });
-      throw new Error("Nothing was stored. Choose another name to keep both.");
-    });
-    showDocuments(result("resolve"), [found]);
-  },
-  async documents(fields) {
-    location.hash = address("documents", { search: fields.search.value });
-  },
-  async lemma(fields) {
-    location.hash = address("lemma", new FormData(fields));
-  },
-  async cypher(fields) {
-    result("cypher").replaceChildren();
-    const found = await call("query", { cypher: fields.cypher.value });
-    const shown = fields.shape.value === "graph" ? drawGraph(found.graph, openLemma) : table(found.columns, found.cells);
-    result("cypher").replaceChildren(note(plural(found.rows.length, "row") + (found.truncated ? "; the rest were cut off" : "")), shown);
-  },
-  async rules(fields) {
-    const { name, language } = info.rules[fields.rule.selectedIndex];
-    const cypher = fields.cypher.value;
-    const change = await call("rules/preview", { name, language, cypher });
-    if (cypher !== fields.cypher.value) return; // a later edit is on its way
-    const list = (title, links) => [element("h2", {}, `${title}: ${links.length}`), links.length ? table(["document", "anaphor", "antecedent"],
-      links.map((link) => [element("a", { href: address("document", { id: link.document }) }, link.document), link.anaphor, link.antecedent])) : ""];
-    result("rules").replaceChildren(note(`${plural(change.kept, "link")} unchanged, in ${plural(change.documents, "stored document")}.`),
-      ...list("Gained", change.gained), ...list("Lost", change.lost));
-  },
-};
+actions.documents = (fields) => go(address("documents", { search: fields.search.value.trim() }));
+actions.lemma = (fields) => go(address("lemma", new FormData(fields)));
+actions.cypher = (fields) => fill("cypher", async () => {
+  const found = await call("query", { cypher: fields.cypher.value });
+  const shown = fields.shape.value === "graph" ? drawGraph(found.graph, openLemma) : table(found.columns, found.cells);
+  return [note(plural(found.rows.length, "row") + (found.truncated ? "; the rest were cut off" : "")), shown];
+});
 
 async function start() {
   info = await call("info");
-  const options = (select, labels) => select.replaceChildren(...labels.map((label) => element("option", {}, label)));
   options(form("resolve").system, info.systems);
   options(form("lemma").language, info.languages);
   form("resolve").language.append(...info.languages.map((code) => element("option", {}, code)));
   options(form("cypher").named, ["", ...Object.keys(info.queries)]);
-  options(form("rules").rule, info.rules.map((rule) => `${rule.language}: ${rule.name}`));
-  form("rules").cypher.value = info.rules[0].text;
+  startRules();
 }
 
-function route() {
-  const [wanted, query] = location.hash.slice(1).split("?");
+let starting = null;
+async function route() {
+  const hash = location.hash;
+  const [wanted, ...query] = hash.slice(1).split("?");
   const page = byId(`page-${wanted}`) ? wanted : "resolve";
+  const isNewPage = byId(`page-${page}`).hidden;
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== `page-${page}`;
-  for (const link of document.querySelectorAll("nav a")) link.toggleAttribute("aria-current", link.hash.startsWith(`#${page}`));
-  return attempt(async () => {
-    if (!info) await start();
-    await pages[page]?.(new URLSearchParams(query));
-  });
+  for (const item of document.querySelectorAll("nav a")) item.toggleAttribute("aria-current", item.hash.startsWith(`#${page}`));
+  if (isNewPage || page !== "documents") scrollTo(0, 0);
+  complain(null);
+  if (pages[page]) outdate(page);
+  try {
+    await (starting ??= start());
+  } catch (error) {
+    starting = null;
+    return complain(error.message);
+  }
+  if (hash === location.hash) pages[page]?.(new URLSearchParams(query.join("?")));
 }
 
 for (const [page, action] of Object.entries(actions)) {
   form(page).addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(() => action(form(page)));
+    action(form(page));
   });
   form(page).addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form(page).requestSubmit());
 }
-form("cypher").named.addEventListener("change", (event) => { form("cypher").cypher.value = info.queries[event.target.value] ?? ""; });
+for (const page of ["resolve", "cypher", "lemma"]) {
+  form(page).addEventListener("input", (event) => event.target.name !== "name" && outdate(page));
+}
+form("cypher").named.addEventListener("change", (event) => setCypher(info.queries[event.target.value] ?? ""));
 form("cypher").shape.addEventListener("change", () => form("cypher").requestSubmit());
-form("rules").rule.addEventListener("change", (event) => {
-  form("rules").cypher.value = info.rules[event.target.selectedIndex].text;
-  form("rules").requestSubmit();
-});
-let typing;
-form("rules").cypher.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(() => form("rules").requestSubmit(), 800);
-});
-form("rules").save.addEventListener("click", () => {
-  const { name, language } = info.rules[form("rules").rule.selectedIndex];
-  const text = form("rules").cypher.value;
-  const file = new Blob([/^\/\/ language:/m.test(text) ? text : `// language: ${language}\n${text}`]);
-  element("a", { href: URL.createObjectURL(file), download: `${name}.cypher` }).click();
-});
 byId("login").addEventListener("submit", (event) => {
   event.preventDefault();
-  sessionStorage.token = event.target.token.value;
+  sessionStorage.token = event.target.token.value.trim();
   route();
 });
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 route();

@@ -1,58 +1,83 @@
-// Draws nodes and edges with a small force layout, which starts from a spiral and so is repeatable.
+// Draws nodes and edges with vis-network, at a size that can be read.
 "use strict";
 
-function layOut(nodes, edges) {
-  nodes.forEach((node, at) => {
-    node.x = 45 * Math.sqrt(at) * Math.cos(at * 2.4);
-    node.y = 45 * Math.sqrt(at) * Math.sin(at * 2.4);
-  });
-  for (let heat = 30; heat > 0.3; heat *= 0.98) {
-    for (const node of nodes) {
-      [node.dx, node.dy] = [-0.03 * node.x, -0.09 * node.y];
-      for (const other of nodes) {
-        const [x, y] = [node.x - other.x, node.y - other.y];
-        const push = 90000 / (Math.hypot(x, y) ** 3 + 1);
-        node.dx += x * push;
-        node.dy += y * push;
-      }
-    }
-    for (const { from, to } of edges) {
-      const [x, y] = [to.x - from.x, to.y - from.y];
-      const pull = 0.4 * (1 - 200 / (Math.hypot(x, y) + 1));
-      from.dx += x * pull; from.dy += y * pull; to.dx -= x * pull; to.dy -= y * pull;
-    }
-    for (const node of nodes) {
-      const step = Math.min(1, heat / (Math.hypot(node.dx, node.dy) + 0.01));
-      node.x += node.dx * step;
-      node.y += node.dy * step;
-    }
-  }
+const MIN_SCALE = 0.85;
+const GAP = 14;
+
+// A document's entities, joined by those of its links that the filters let through.
+function linkGraph(doc, isShown) {
+  const names = new Map(doc.entities.map((entity) => [entity.id, entity.name]));
+  const nodes = new Map();
+  const node = (span) => {
+    const key = span.entity ?? `${span.start}-${span.end}`;
+    const name = names.get(span.entity) ?? span.text;
+    nodes.set(key, { key, id: key, entity: span.entity, label: "Entity", caption: name.length > 40 ? `${name.slice(0, 39)}…` : name });
+    return key;
+  };
+  const edges = doc.links.filter(isShown).map((x) => ({ source: node(x.anaphor), target: node(x.antecedent), caption: x.preposition ?? x.relation }));
+  return { nodes: [...nodes.values()], edges };
 }
 
-function drawGraph(graph, onLemma) {
-  if (!graph.nodes.length) return element("p", { class: "note" }, "There are no nodes to draw.");
-  const nodes = new Map(graph.nodes.map((node) => [node.key, { ...node }]));
-  const edges = graph.edges.map((edge) => ({ ...edge, from: nodes.get(edge.source), to: nodes.get(edge.target) }));
-  const all = [...nodes.values()];
-  layOut(all, edges);
-  const [xs, ys] = [all.map((node) => node.x), all.map((node) => node.y)];
-  const width = Math.max(Math.max(...xs) - Math.min(...xs) + 200, 800);
-  const left = (Math.max(...xs) + Math.min(...xs) - width) / 2;
-  const box = [left, Math.min(...ys) - 40, width, Math.max(...ys) - Math.min(...ys) + 80];
-  const svg = element("svg", { class: "network", viewBox: box.join(" "), role: "group", "aria-label": "Graph" });
-  for (const { from, to, caption } of edges) {
-    const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-    const [x, y] = [(to.x - from.x) / length, (to.y - from.y) / length];
-    const tip = `M${to.x - 8 * x},${to.y - 8 * y} l${-9 * x - 3 * y},${-9 * y + 3 * x} l${6 * y},${-6 * x} z`;
-    svg.append(element("path", { class: "edge", d: `M${from.x},${from.y} L${to.x},${to.y} ${tip}` }),
-      element("text", { class: "caption", x: 0.45 * from.x + 0.55 * to.x, y: 0.45 * from.y + 0.55 * to.y }, caption));
+// The layout takes nodes for circles, so wide labels may still touch. This moves them apart.
+function separate(network, keys) {
+  const boxes = keys.map((key) => {
+    const box = network.getBoundingBox(key);
+    return { key, ...network.getPosition(key), width: box.right - box.left, height: box.bottom - box.top };
+  }).sort((a, b) => a.y - b.y);
+  boxes.forEach((box, at) => {
+    const touches = (other) => Math.abs(other.x - box.x) < (other.width + box.width) / 2 + GAP && Math.abs(other.y - box.y) < (other.height + box.height) / 2 + GAP;
+    for (let other; (other = boxes.slice(0, at).find(touches));) box.y = other.y + (other.height + box.height) / 2 + GAP + 1;
+    network.moveNode(box.key, box.x, box.y);
+  });
+}
+
+// `addressOf` says where a node leads, if anywhere.
+function drawGraph(graph, addressOf) {
+  if (!graph.nodes.length) return note("There are no nodes to draw.");
+  const canvas = element("div", { class: "network", role: "img", "aria-label": "Graph" });
+  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  const [ink, paper] = isDark ? ["#e4e8ee", "#1f252e"] : ["#1d2430", "#f3f5f8"];
+  const colours = isDark ? { Lemma: "#59451a", other: "#1d3f63" } : { Lemma: "#ffe9b8", other: "#d3e7fc" };
+  const byKey = new Map(graph.nodes.map((node) => [node.key, node]));
+
+  function draw() {
+    const network = (canvas.network = new vis.Network(canvas, {
+      nodes: graph.nodes.map((node) => ({ id: node.key, label: node.caption, color: colours[node.label] ?? colours.other })),
+      edges: graph.edges.map((edge) => ({ from: edge.source, to: edge.target, label: edge.caption })),
+    }, {
+      layout: { randomSeed: 1, improvedLayout: false },
+      nodes: { shape: "box", widthConstraint: { maximum: 150 }, font: { size: 15, color: ink } },
+      edges: { arrows: "to", smooth: false, color: "#8792a2", font: { size: 13, color: ink, strokeColor: paper, strokeWidth: 4 } },
+      physics: { barnesHut: { springLength: 150, springConstant: 0.06, centralGravity: 0.25, gravitationalConstant: -3500, avoidOverlap: 0.6 }, stabilization: { iterations: 300, fit: false } },
+      interaction: { keyboard: { enabled: true, bindToWindow: false } },
+    }));
+    network.once("stabilizationIterationsDone", () => {
+      network.setOptions({ physics: false });
+      network.redraw();
+      separate(network, [...byKey.keys()]);
+      network.fit();
+      network.moveTo({ scale: Math.min(Math.max(network.getScale(), MIN_SCALE), 1.1) });
+      canvas.dataset.ready = "";
+    });
+    network.on("doubleClick", ({ nodes: [key] }) => {
+      const to = key !== undefined && addressOf(byKey.get(key));
+      if (to) location.hash = to;
+    });
   }
-  for (const node of all) {
-    const open = () => onLemma(node.id);
-    const active = node.label === "Lemma" ? { tabindex: 0, role: "link", click: open, keydown: (event) => event.key === "Enter" && open() } : {};
-    svg.append(element("g", active, element("title", {}, `${node.label} ${node.id}`),
-      element("circle", { class: node.label, cx: node.x, cy: node.y, r: 7 }),
-      element("text", { x: node.x, y: node.y - 12 }, node.caption)));
-  }
-  return element("div", {}, svg, element("p", { class: "note" }, graph.truncated ? "Only the first nodes are drawn." : ""));
+
+  // It is drawn once it has a size, and taken down when it leaves the page.
+  const watcher = new ResizeObserver(() => {
+    if (canvas.clientWidth && !canvas.network) draw();
+    if (canvas.isConnected || !canvas.network) return;
+    canvas.network.destroy();
+    watcher.disconnect();
+  });
+  watcher.observe(canvas);
+  const button = (label, click) => element("button", { type: "button", click }, label);
+  const zoom = (factor) => () => canvas.network.moveTo({ scale: canvas.network.getScale() * factor });
+  const listed = graph.nodes.map((node) => (addressOf(node) ? element("a", { href: addressOf(node) }, node.caption) : element("span", {}, node.caption)));
+  return element("div", { class: "graph" }, canvas,
+    element("div", { class: "row" }, button("Zoom in", zoom(1.3)), button("Zoom out", zoom(1 / 1.3)), button("Show all", () => canvas.network.fit()),
+      element("span", { class: "note" }, `Drag to move, and double-click a node to open it.${graph.truncated ? " Only the first nodes are drawn." : ""}`)),
+    element("details", {}, element("summary", {}, `As a list: ${plural(graph.nodes.length, "node")}, ${plural(graph.edges.length, "edge")}`), element("div", { class: "row" }, ...listed)));
 }

@@ -2,7 +2,7 @@
 "use strict";
 
 function element(tag, attributes = {}, ...children) {
-  const isSvg = ["svg", "g", "path", "circle", "text", "title"].includes(tag);
+  const isSvg = ["svg", "g", "path"].includes(tag);
   const node = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
@@ -56,20 +56,21 @@ function arc(from, to, origin) {
     element("path", { class: "tip", d: `M${x2},${y2} l-4,${side * 7} h8 z` }));
 }
 
-function details(link, names) {
+function details(link, names, entityAddress) {
   const short = (text) => (text.length > 160 ? `${text.slice(0, 159)}…` : text);
   // A pronoun says little by itself, so its entity's name stands beside it.
   const name = names.get(link.antecedent.entity);
   const isNamed = !name || link.antecedent.text.toLowerCase().includes(name.toLowerCase());
-  const rows = [["anaphor", short(link.anaphor.text)], ...(link.preposition ? [["preposition", link.preposition]] : []),
-    ["antecedent", short(link.antecedent.text) + (isNamed ? "" : ` (${name})`)],
-    ["rule", link.rule], ["relation", link.relation], ["confidence", link.confidence], ...Object.entries(link.evidence)];
+  const linked = (span, text) => (entityAddress && span.entity ? element("a", { href: entityAddress(span.entity) }, text) : text);
+  const rows = [["anaphor", linked(link.anaphor, short(link.anaphor.text))], ...(link.preposition ? [["preposition", link.preposition]] : []),
+    ["antecedent", linked(link.antecedent, short(link.antecedent.text) + (isNamed ? "" : ` (${name})`))],
+    ["status", link.status], ["rule", link.rule], ["relation", link.relation], ["confidence", link.confidence], ...Object.entries(link.evidence)];
   return element("dl", {}, ...rows.flatMap(([name, value]) => [
     element("dt", {}, name.replaceAll("_", " ")),
-    element("dd", {}, typeof value === "string" ? value : JSON.stringify(value))]));
+    element("dd", {}, typeof value === "string" || value instanceof Node ? value : JSON.stringify(value))]));
 }
 
-function documentView(doc, isShown) {
+function documentView(doc, isShown, entityAddress) {
   const { parts, heads } = pieces(doc);
   const text = element("div", { class: "text", lang: doc.language });
   const arcs = element("svg", { class: "arcs", "aria-hidden": "true" });
@@ -105,7 +106,7 @@ function documentView(doc, isShown) {
     for (const link of shown) heads.get(link).anaphor.tabIndex = 0;
     const total = plural(doc.links.length, "link");
     count.textContent = ` ${doc.language}, ${shown.length < doc.links.length ? `${shown.length} of ${total}` : total}`;
-    evidence.replaceChildren(...(chosen.length ? chosen.map((link) => details(link, names)) : [element("p", { class: "note" },
+    evidence.replaceChildren(...(chosen.length ? chosen.map((link) => details(link, names, entityAddress)) : [element("p", { class: "note" },
       "An arrow leads from an ", element("span", { class: "anaphor" }, "anaphor"), " to its ",
       element("span", { class: "antecedent" }, "antecedent"), ". Click one, or use Tab, for the evidence.")]));
     draw();
@@ -114,6 +115,11 @@ function documentView(doc, isShown) {
   function choose(links) {
     chosen = links;
     refresh();
+    // On a narrow screen the panel lies over the text, and must not hide what it describes.
+    const [phrase, panel] = [links.length && heads.get(links[0]).anaphor, evidence.getBoundingClientRect()];
+    if (phrase !== document.activeElement || panel.left >= text.getBoundingClientRect().right) return;
+    const below = phrase.getBoundingClientRect().bottom + 24 - (innerHeight - panel.height);
+    if (below > 0) scrollBy(0, below);
   }
 
   const length = (link) => link.anaphor.end - link.anaphor.start;
@@ -137,17 +143,20 @@ function documentView(doc, isShown) {
   return { node, refresh };
 }
 
-function showDocuments(container, docs) {
+// `settings` may hold the filters to start with, and a function that hears of changes.
+function showDocuments(container, docs, settings = {}) {
   const rules = new Map();
   for (const link of docs.flatMap((doc) => doc.links)) rules.set(link.rule, (rules.get(link.rule) ?? 0) + 1);
-  const hidden = new Set();
-  const slider = element("input", { type: "range", min: 0, max: 1, step: 0.01, value: 0, input: () => refresh() });
+  const hidden = new Set(settings.hidden);
+  const slider = element("input", { type: "range", min: 0, max: 1, step: 0.01, value: settings.least ?? 0, input: () => refresh() });
   const least = element("output");
-  const views = docs.map((doc) => documentView(doc, (link) => !hidden.has(link.rule) && link.confidence >= slider.value));
+  const isShown = (link) => !hidden.has(link.rule) && link.confidence >= slider.value;
+  const views = docs.map((doc) => documentView(doc, isShown, settings.entityAddress));
 
   function refresh() {
     least.textContent = Number(slider.value).toFixed(2);
     for (const view of views) view.refresh();
+    settings.changed?.(hidden, Number(slider.value), isShown);
   }
 
   function checkbox(rule) {
@@ -155,7 +164,7 @@ function showDocuments(container, docs) {
       hidden[event.target.checked ? "delete" : "add"](rule);
       refresh();
     };
-    return element("label", {}, element("input", { type: "checkbox", checked: "", change }), `${rule} (${rules.get(rule)})`);
+    return element("label", {}, element("input", { type: "checkbox", ...(hidden.has(rule) ? {} : { checked: "" }), change }), `${rule} (${rules.get(rule)})`);
   }
 
   container.replaceChildren(element("fieldset", { class: "filters", "aria-label": "Filters" },

@@ -328,3 +328,24 @@ def test_explain_gives_reasons_rivals_and_what_stopped_a_rule(cli, db, tmp_path,
     assert "ratio 0.9" in out
     assert ["relative", "It", "is", "definite"] in [line.split() for line in out.splitlines()]
     assert "no markable" in cli("resolve", *target, "leaked")[2]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "expected"),
+    [("part", ["The roof"]), ("time", ["The next day"]), ("no-time,no-part", ["Some"])],
+)
+def test_links_are_kept_or_dropped_by_kind(cli, bundled, house, kinds, expected):
+    house.write_text(f"{HOUSE} The guests came on Monday. Some slept. The next day was dry.")
+    run = ("resolve", house, "--no-store", "--format", "jsonl", "--db", bundled, "--relation")
+    assert [link["anaphor"]["text"] for link in links(cli(*run, kinds)[1])] == expected
+    assert "No kind of link is named 'parts'" in cli(*run, "parts")[2]
+
+
+def test_the_default_system_can_be_set_and_a_terminal_hears_of_the_judge(
+    cli, embedded, house, monkeypatch
+):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "--system hybrid finds more" in cli("resolve", house, "--db", embedded)[2]
+    monkeypatch.setenv("BRIDGEGRAPH_SYSTEM", "paper")
+    assert "finds more" not in cli("resolve", house, "--db", embedded)[2]
+    assert "system paper" in cli("kg", "status", "--db", embedded)[1]

@@ -7,6 +7,7 @@ import pytest
 from support import DATA, HAUS, HOUSE, need_encoder, pairs
 
 from bridgegraph import ModelError, Resolver, train
+from resolver.systems.hybrid import encoder
 from resolver.systems.hybrid.decoding import Decoder, Probabilities
 from resolver.systems.hybrid.encoder import WINDOW, _frames
 
@@ -84,6 +85,47 @@ def test_facts_say_that_german_has_none(embedded, cli, tmp_path):
     (tmp_path / "a.txt").write_text(HAUS)
     status, out, err = cli("resolve", tmp_path / "a.txt", "--facts", "--db", embedded)
     assert (status, "--facts finds none for 'de'" in err, "Keller" in out) == (0, True, True)
+
+
+def test_explain_gives_the_judges_verdict(hybrid, embedded, cli):
+    with Resolver(embedded, system="hybrid", min_confidence=0.999) as resolver:
+        resolver.resolve(PIANO, id="piano")
+        judged = {
+            word: resolver.explain("piano", word)[0]["judge"] for word in ("shop", "she", "lid")
+        }
+    assert [x["verdict"] for x in judged.values()] == ["new", "coreferent", "below the threshold"]
+    assert judged["she"]["candidates"][0]["antecedent"]["text"] == "Marta Quill"
+    assert "piano" in judged["lid"]["candidates"][0]["antecedent"]["text"]
+    assert "the judge: coreferent" in cli("resolve", "explain", "piano", "she", "--db", embedded)[1]
+
+
+def test_a_changed_encoder_is_refused_but_not_a_users_folder(hybrid, monkeypatch):
+    name = "FacebookAI/roberta-base"
+    folder = encoder.encoder_folder(name)
+    monkeypatch.setitem(encoder.DIGESTS, name, (*encoder.DIGESTS[name][:2], "0" * 64))
+    with pytest.raises(ModelError, match="model.safetensors: this is not the"):
+        encoder.encoder_folder(name)
+    assert encoder.encoder_folder(str(folder)) == folder
+
+
+def test_a_phrase_that_is_given_twice_is_linked_once(hybrid, embedded, tmp_path):
+    need_encoder("FacebookAI/xlm-roberta-base")
+    spans = {
+        1: "(e1-object-1",
+        2: "e1)",
+        5: "(e2-place-2",
+        6: "(e3-place-1)e2)",
+        8: "(e4-person-1)",
+    }
+    words = enumerate("Ein Schiff sank . An Bord waren Touristen .".split(), 1)
+    rows = [
+        f"{n}\t{w}" + "\t_" * 7 + (f"\tEntity={spans[n]}" if n in spans else "\t_")
+        for n, w in words
+    ]
+    (tmp_path / "a.conllu").write_text("# global.Entity = eid-etype-head-other\n" + "\n".join(rows))
+    with Resolver(embedded, system="hybrid", min_confidence=0, store=False) as resolver:
+        [found] = resolver.resolve_files(tmp_path / "a.conllu")
+    assert sum("Bord" in link.anaphor.text for link in found.links) == 1
 
 
 def test_a_long_document_is_judged_in_windows(hybrid):

@@ -1,0 +1,256 @@
+"""The commands of `resolve review`."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kg.cli.common import SETTINGS, db_option, examples, format_option, options
+from kg.languages.base import PREPOSITIONS
+from kg.support.wording import counted
+
+if TYPE_CHECKING:
+    from resolver.review.api import Review
+    from resolver.review.decisions import Decision
+
+
+def _offsets(_context: object, _option: object, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,9}):(\d{1,9})", value.strip())):
+        raise click.BadParameter("expected START:END, such as 19:27")
+    return int(found[1]), int(found[2])
+
+
+def _span(*names: str, help: str, required: bool = True) -> Callable[[Any], Any]:
+    return click.option(
+        *names, callback=_offsets, metavar="START:END", required=required, help=help
+    )
+
+
+_by = click.option(
+    "--by",
+    required=True,
+    metavar="NAME",
+    envvar="BRIDGEGRAPH_ANNOTATOR",
+    show_envvar=True,
+    help="The annotator.",
+)
+_deciding = options(click.argument("id", metavar="ID"), _by, db_option)
+_anaphor = _span("--anaphor", help="The phrase, by its offsets in the output.")
+_labels = options(
+    click.option(
+        "--relation", type=click.Choice(["part", "attribute", "set", "comparison", "associative"])
+    ),
+    click.option(
+        "--preposition",
+        type=click.Choice([*PREPOSITIONS, "none"]),
+        metavar="WORD",
+        help="Such as of, in or none.",
+    ),
+)
+_ids = click.argument("ids", metavar="[ID]...", nargs=-1)
+_only_by = click.option("--by", metavar="NAME", help="Only this annotator's decisions.")
+
+
+def _opened(db: str | None) -> "Review":
+    from resolver.review.api import Review
+
+    return Review(db)
+
+
+def _described(decision: "Decision") -> str:
+    from kg.support.wording import opening
+
+    ends = filter(None, map(decision.words, ("anaphor", "antecedent")))
+    return f"{decision.verdict} {' -> '.join(map(opening, ends))}".strip()
+
+
+def _decide(method: str, db: str | None, **arguments: Any) -> None:
+    with _opened(db) as review:
+        decision = getattr(review, method)(**arguments)
+    click.echo(f"{'Undone' if method == 'undo' else 'Stored'}: {_described(decision)}", err=True)
+
+
+@click.group(
+    context_settings=SETTINGS,
+    epilog=examples(
+        "resolve review accept house --anaphor 19:27 --by anna",
+        "resolve review add house --anaphor 36:48 --antecedent 10:17 --by anna",
+        "resolve review export --format webanno -o gold/",
+    ),
+)
+def review() -> None:
+    """Correct the links and entities of stored documents. `resolve serve` does it by keyboard."""
+
+
+@review.command()
+@_anaphor
+@_span("--antecedent", required=False, help="[default: that of the link]")
+@_labels
+@_deciding
+def accept(**arguments: Any) -> None:
+    """Confirm a link, perhaps with another relation or preposition."""
+    _decide("accept", **arguments)
+
+
+@review.command()
+@_anaphor
+@_span("--antecedent", required=False, help="Reject only a link to this entity.")
+@_deciding
+def reject(**arguments: Any) -> None:
+    """Say that a phrase is no bridging anaphor."""
+    _decide("reject", **arguments)
+
+
+@review.command()
+@_anaphor
+@_span("--antecedent", help="What it is linked to.")
+@_labels
+@_deciding
+def add(**arguments: Any) -> None:
+    """Link any two spans, or re-attach an anaphor."""
+    _decide("add", **arguments)
+
+
+@review.command()
+@_span("--anaphor", required=False, help="[default: your latest decision of any kind]")
+@_span("--antecedent", required=False, help="Ignored; the anaphor says which decision is meant.")
+@_deciding
+def undo(antecedent: object, **arguments: Any) -> None:
+    """Take back your latest decision on a phrase."""
+    _decide("undo", **arguments)
+
+
+@review.command()
+@_span("--phrase", help="A markable.")
+@_span("--to", help="Its right extent.")
+@_deciding
+def mend(**arguments: Any) -> None:
+    """Give a phrase another span."""
+    _decide("mend", **arguments)
+
+
+@review.command()
+@_span("--mention", "one", help="A mention of one entity.")
+@_span("--with", "other", help="A mention of the other.")
+@_deciding
+def merge(**arguments: Any) -> None:
+    """Make one entity of two."""
+    _decide("merge", **arguments)
+
+
+@review.command()
+@_span("--mention", help="The mention that does not belong.")
+@_deciding
+def split(**arguments: Any) -> None:
+    """Take a mention out of its entity."""
+    _decide("split", **arguments)
+
+
+@review.command()
+@_deciding
+def done(**arguments: Any) -> None:
+    """Say that a document has no links but the confirmed ones."""
+    _decide("done", **arguments)
+
+
+@review.command("list")
+@_ids
+@_only_by
+@click.option("--history", is_flag=True, help="Also what was undone.")
+@format_option("table", "jsonl", "csv")
+@db_option
+def list_(
+    ids: tuple[str, ...], by: str | None, history: bool, output_format: str, db: str | None
+) -> None:
+    """List decisions, with those that cannot be placed in a changed text."""
+    from kg.query.tables import table_of, write_table
+
+    with _opened(db) as opened:
+        decisions = opened.decisions(ids, by=by, history=history)
+
+    def row(d: "Decision") -> dict[str, Any]:
+        values = {name: getattr(d, name) for name in ("document", "annotator", "time", "verdict")}
+        for end in ("anaphor", "antecedent"):
+            span = getattr(d, end)
+            values |= {end: d.words(end), f"{end}_at": span and "{}:{}".format(*span)}
+        values["placed"] = d.placed if output_format != "table" else "" if d.placed else "UNPLACED"
+        more = ("relation", "preposition", "id", "undoes") if output_format != "table" else ()
+        return values | {name: getattr(d, name) for name in more}
+
+    if not decisions:
+        click.echo("There are no decisions.", err=True)
+        return
+    write_table(table_of([row(decision) for decision in decisions]), output_format, sys.stdout)
+
+
+@review.command()
+@_ids
+@format_option("table", "json")
+@db_option
+def agree(ids: tuple[str, ...], output_format: str, db: str | None) -> None:
+    """Show how far annotators agree, and where they differ.
+
+    Of two, the later decision counts, but is not gold until a third annotator decides.
+    """
+    from kg.query.tables import table_of, write_table
+
+    with _opened(db) as opened:
+        found = opened.agree(ids)
+    if output_format == "json":
+        click.echo(json.dumps(found, indent=2, ensure_ascii=False))
+        return
+    if not found["pairs"]:
+        click.echo("No anaphor has been decided by two annotators.")
+        return
+    write_table(table_of(found["pairs"]), "table", sys.stdout, "Agreement")
+    rows = [
+        {
+            "document": x["document"],
+            "anaphor": "{text} ({start}:{end})".format(**x["anaphor"]),
+            "antecedents": "\n".join(
+                f"{by}: {span['text'] if span else 'none'}" for by, span in x["antecedents"].items()
+            ),
+            "counts": x["counts"],
+            "settled": x["settled"],
+        }
+        for x in found["differences"]
+    ]
+    if rows:
+        write_table(table_of(rows), "table", sys.stdout, "Differences")
+
+
+@review.command()
+@_ids
+@format_option("jsonl", "conllu", "webanno")
+@click.option("-o", "--output", metavar="FILE|DIR/", help="A folder gets a file for each document.")
+@_only_by
+@db_option
+def export(
+    ids: tuple[str, ...], output_format: str, output: str | None, by: str | None, db: str | None
+) -> None:
+    """Write what people confirmed, as gold for `evaluate` and `train`."""
+    with _opened(db) as opened:
+        opened.export(output, output_format, ids=ids, by=by)
+
+
+@review.command("import")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+@_by
+@click.option("--id", metavar="ID", help="The stored document. [default: by the file's name]")
+@click.option("--partial", is_flag=True, help="Leave undecided the links that the file lacks.")
+@click.option("--done", is_flag=True, help="Mark the documents as done.")
+@db_option
+def import_(db: str | None, **arguments: Any) -> None:
+    """Take back files that were corrected elsewhere, as in INCEpTION.
+
+    Their links are confirmed, and the stored links that they lack are rejected.
+    """
+    with _opened(db) as opened:
+        click.echo(
+            f"Stored {counted(len(opened.import_files(**arguments)), 'decision')}.", err=True
+        )

@@ -1,0 +1,141 @@
+"""The links that one set of rules gains and loses against another, on stored documents."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from kg.rules.files import Rule
+from kg.store import Row, Run, Store, documents
+from resolver.evaluation.alignment import Alignment
+from resolver.formats.record import Gold
+from resolver.results import Proposal
+from resolver.review.applying import Reviewed
+from resolver.review.decisions import DONE, in_force
+from resolver.review.storing import read_for_review
+from resolver.systems.rules import NO_BATCH, picks, run_rule, settle
+
+Rules = Mapping[str, Sequence[Rule]]  # by language, in order of priority
+Marker = Callable[[Row, Row], bool | None]  # whether a link is right, if that is known
+_MARKABLES = (
+    "MATCH (m:Markable) WHERE m.batch = $batch RETURN m.id AS id, m.doc AS doc, "
+    "m.position AS position, m.start_char AS first, m.end_char AS stop, m.head_start AS head, "
+    "m.sentence AS sentence, {added} AS added"
+)
+_SENTENCES = (
+    "MATCH (s:Sentence) WHERE s.batch = $batch AND s.id IN $ids RETURN s.id AS id, s.text AS text"
+)
+
+
+def difference(
+    store: Store,
+    before: Rules,
+    after: Rules,
+    stored: Sequence[Row],
+    gold: Mapping[str, Gold] | None = None,
+    read: Run | None = None,
+) -> dict[str, Any]:
+    """`stored` are rows of `STORED`. Nothing is parsed or written; decisions only mark links."""
+    read = read or store.read
+    for rule in (r for own in after.values() for r in own if not r.is_bundled):
+        run_rule(read, rule, NO_BATCH)
+    found: dict[str, Any] = {"documents": len(stored), "kept": 0, "gained": [], "lost": []}
+    reviewed, languages = documents.decision_counts(store), {r["id"]: r["language"] for r in stored}
+    query = _MARKABLES.format(added="m.added" if store.format > 1 else "false")
+    for where in documents.by_batch(stored):
+        ids, code = where["ids"], languages[where["ids"][0]]
+        indexes = {id_: at for at, id_ in enumerate(ids)}
+        rows = [m for m in store.read(query, where) if m["doc"] in indexes]
+        places = {m["id"]: (indexes[m["doc"]], m["position"]) for m in rows}
+        markables = {places[m["id"]]: m for m in rows}
+        added = {place for place, m in markables.items() if m["added"]}
+        old, new = _links((before[code], after[code]), read, where["batch"], places, added)
+        found["kept"] += len(old.keys() & new.keys())
+        changed = sorted(old.keys() ^ new.keys())
+        wanted = [f"{ids[at]}#s{markables[at, a]['sentence']}" for at, a, _ in changed]
+        sentences = {}
+        if wanted:
+            sentences = {
+                s["id"]: s["text"] for s in store.read(_SENTENCES, where | {"ids": wanted})
+            }
+        texts = _texts(store, [ids[at] for at, _, _ in changed])
+        markers = {id_: _marker(store, id_, texts[id_], gold, reviewed) for id_ in texts}
+        for key, sentence in zip(changed, wanted, strict=True):
+            id_, ends = ids[key[0]], [markables[key[0], position] for position in key[1:]]
+            anaphor, antecedent = (texts[id_][m["first"] : m["stop"]] for m in ends)
+            found["gained" if key in new else "lost"].append(
+                {"document": id_, "anaphor": anaphor, "antecedent": antecedent}
+                | {"start": ends[0]["first"], "end": ends[0]["stop"]}
+                | {"rule": (new.get(key) or old[key]).rule, "right": markers[id_](*ends)}
+                | {"sentence": " ".join(sentences.get(sentence, "").split())}
+            )
+    for name in ("gained", "lost"):
+        found[name].sort(key=lambda link: (link["document"], link["start"]))
+    return found
+
+
+def _links(
+    sides: Sequence[Sequence[Rule]],
+    read: Run,
+    batch: int,
+    places: Mapping[str, tuple[int, int]],
+    added: set[tuple[int, int]],
+) -> list[dict[tuple[int, int, int], Proposal]]:
+    """For each side, as a run settles them. A query that both sides have runs once."""
+    rules = {(r.text, repr(r.parameters)): r for side in sides for r in side}
+
+    @cache
+    def rows(key: tuple[str, str]) -> Any:
+        found = run_rule(read, rules[key], batch)
+        # A run would not have met the phrases that reviewers added.
+        ends = ("anaphor", "antecedent")
+        return [row for row in found if not any(places.get(str(row[e])) in added for e in ends)]
+
+    settled = []
+    for side in sides:
+        proposals = defaultdict(list)
+        for rule in (rule for rule in side if not rule.is_coreference):
+            for index, proposal in picks(rule, rows((rule.text, repr(rule.parameters))), places):
+                proposals[index].append(proposal)
+        settled.append(
+            {
+                (index, link.anaphor, link.antecedent): link
+                for index, own in proposals.items()
+                for link in settle(own, None)
+            }
+        )
+    return settled
+
+
+def _texts(store: Store, ids: Sequence[str]) -> dict[str, str]:
+    query = f"{documents.STORED}, d.text AS text"
+    return {r["id"]: r["text"] for r in store.read(query, {"ids": sorted({*ids})})} if ids else {}
+
+
+def _marker(
+    store: Store, id_: str, text: str, gold: Mapping[str, Gold] | None, reviewed: Mapping[str, int]
+) -> Marker:
+    if gold and id_ in gold:
+        alignment = Alignment(gold[id_], text)
+
+        def by_gold(*ends: Row) -> bool | None:
+            one, other = (alignment.mention(m["first"], m["stop"], m["head"]) for m in ends)
+            return alignment.is_right(one, other) if alignment.gold.covers(one) else None
+
+        return by_gold
+    if not reviewed.get(id_):
+        return lambda *_: None
+    base, log = read_for_review(store, id_)
+    view, is_done = Reviewed(base, in_force(log)), any(d.verdict == DONE for d in in_force(log))
+
+    def by_decisions(anaphor: Row, antecedent: Row) -> bool | None:
+        position, other = anaphor["position"], antecedent["position"]
+        if position not in view.opinions:
+            return False if is_done else None
+        opinion = view.counting(position)
+        if (right := view.antecedent(opinion)) is not None:
+            return view.are_one(right, other)
+        is_wrong = opinion.is_no_anaphor or any(view.are_one(x, other) for x in opinion.wrong)
+        return False if is_wrong or is_done else None
+
+    return by_decisions

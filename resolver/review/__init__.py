@@ -1,0 +1,1 @@
+"""People's decisions about links and entities, which stand over every system."""

@@ -1,0 +1,228 @@
+"""`resolve review`, for Python programs."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import unquote
+
+from kg.api import Graph, store_of
+from kg.outputs import Protected
+from kg.store import documents
+from kg.support.errors import InputError, fail
+from kg.support.paths import PathLike, Paths, as_list
+from kg.support.wording import counted
+from resolver.formats.reading import Reader, find_inputs
+from resolver.formats.record import PARTIAL, Gold
+from resolver.formats.writing import Output
+from resolver.results import PROPOSED, Outcome
+from resolver.review.agreement import agreement
+from resolver.review.applying import Reviewed
+from resolver.review.deciding import Desk
+from resolver.review.decisions import (
+    ACCEPT,
+    ADD,
+    REJECT,
+    Decision,
+    Offsets,
+    in_force,
+    not_undone,
+    read_decisions,
+)
+from resolver.review.gold import as_gold
+from resolver.review.importing import take_back
+from resolver.review.storing import read_for_review, record
+
+log = logging.getLogger("bridgegraph")
+GOLD_FORMATS = ("jsonl", "conllu", "webanno")
+
+
+class Review:
+    """Decisions about stored documents. Each is stored before its method returns.
+
+    A span is `(start, end)` in the document's text, and `by` is the annotator's name. `db` is as
+    for `Graph`.
+    """
+
+    def __init__(self, db: PathLike | None = None) -> None:
+        self.graph = Graph(db)
+
+    def accept(
+        self,
+        id: str,
+        anaphor: Offsets,
+        antecedent: Offsets | None = None,
+        *,
+        by: str,
+        relation: str | None = None,
+        preposition: str | None = None,
+    ) -> Decision:
+        """Confirm a link, perhaps with another relation, preposition or antecedent."""
+        return self._decide(
+            id, by, lambda d: d.link(ACCEPT, anaphor, antecedent, relation, preposition)
+        )[0]
+
+    def reject(
+        self, id: str, anaphor: Offsets, antecedent: Offsets | None = None, *, by: str
+    ) -> Decision:
+        """Say that a phrase has no link at all or, with an `antecedent`, none to that entity."""
+        return self._decide(id, by, lambda d: d.link(REJECT, anaphor, antecedent))[0]
+
+    def add(
+        self,
+        id: str,
+        anaphor: Offsets,
+        antecedent: Offsets,
+        *,
+        by: str,
+        relation: str | None = None,
+        preposition: str | None = None,
+    ) -> Decision:
+        """Link any two spans. A link that the anaphor had gives way, so this also re-attaches."""
+        return self._decide(
+            id, by, lambda d: d.link(ADD, anaphor, antecedent, relation, preposition)
+        )[0]
+
+    def mend(self, id: str, phrase: Offsets, to: Offsets, *, by: str) -> Decision:
+        """Give a markable another span, in every link and entity that has it."""
+        return self._decide(id, by, lambda desk: desk.mend(phrase, to))[0]
+
+    def merge(self, id: str, one: Offsets, other: Offsets, *, by: str) -> Decision:
+        """Make one entity of the entities of two mentions."""
+        return self._decide(id, by, lambda desk: desk.merge(one, other))[0]
+
+    def split(self, id: str, mention: Offsets, *, by: str) -> Decision:
+        """Take a mention out of its entity."""
+        return self._decide(id, by, lambda desk: desk.split(mention))[0]
+
+    def done(self, id: str, *, by: str) -> Decision:
+        """Say that a document has no links but the confirmed ones."""
+        undecided = 0
+
+        def work(desk: Desk) -> None:
+            nonlocal undecided
+            undecided = sum(link.status == PROPOSED for link in desk.view.outcome.chosen)
+            desk.done()
+
+        [decision] = self._decide(id, by, work)
+        if undecided:
+            log.warning(
+                "%s: %s stayed undecided, and will not be gold.", id, counted(undecided, "link")
+            )
+        return decision
+
+    def undo(self, id: str, anaphor: Offsets | None = None, *, by: str) -> Decision:
+        """Take back the annotator's latest decision, on one phrase or on any. Returns that one."""
+        new = self._decide(id, by, lambda desk: desk.undo(anaphor))[0]
+        return next(d for d in self.decisions(id, history=True) if d.id == new.undoes)
+
+    def decisions(
+        self, ids: str | Iterable[str] = (), *, by: str | None = None, history: bool = False
+    ) -> list[Decision]:
+        """With `history`, also those that were undone, and the undoing."""
+        logs = read_decisions(store_of(self.graph).read, self._reviewed(ids))
+        found = (
+            d for _, own in sorted(logs.items()) for d in (own if history else not_undone(own))
+        )
+        return [decision for decision in found if by in (None, decision.annotator)]
+
+    def agree(self, ids: str | Iterable[str] = ()) -> dict[str, Any]:
+        """The agreement of each pair of annotators, and the anaphors on which they differ."""
+        return agreement(view for view, _ in self._views(ids, None))
+
+    def export(
+        self,
+        output: PathLike | None = None,
+        format: str = "jsonl",
+        *,
+        ids: str | Iterable[str] = (),
+        by: str | None = None,
+    ) -> int:
+        """Write as gold what counts, or what one annotator decided. Returns how many documents."""
+        if format not in GOLD_FORMATS:
+            raise InputError(f"Gold is written as {', '.join(GOLD_FORMATS)}, not as {format!r}.")
+        store = store_of(self.graph)
+        chosen = sorted(
+            {decision.document for decision in self.decisions(ids, by=by) if decision.placed}
+        )
+        if not chosen:
+            raise InputError(
+                f"{store.location}: there are no decisions{f' by {by}' * bool(by)} to export"
+            )
+        sources = [row["source"] for row in documents.stored(store, chosen) if row["source"] != "-"]
+        target = Output.to(output, format, len(chosen), Protected(store.location, sources))
+        target.check(lambda: chosen)
+        partial = []
+
+        def results() -> Iterator[Any]:
+            for view, decisions in self._views(chosen, by):
+                result = as_gold(view, decisions)
+                partial.append(result[0].gold and result[0].gold.review == PARTIAL)
+                yield result
+
+        target.write(results())
+        if any(partial):
+            how_many = counted(sum(map(bool, partial)), "document")
+            log.warning("Marked as partial, for being disputed or not done: %s.", how_many)
+        return len(chosen)
+
+    def import_files(
+        self,
+        paths: Paths,
+        *,
+        by: str,
+        id: str | None = None,
+        partial: bool = False,
+        done: bool = False,
+    ) -> list[Decision]:
+        """Take back corrected files. Unless `partial`, a link that a file lacks is rejected."""
+        known, made = set(self.graph.documents()), []
+        found: list[tuple[str, Gold]] = []
+        for item in Reader(id=id).records(find_inputs(as_list(paths), fail), fail):
+            source, own = item.document.source, item.document.id
+            # INCEpTION exports NAME.tsv/ANNOTATOR.tsv.
+            names = [own, unquote(own), unquote(Path(source).parent.stem)]
+            if item.gold is None:
+                raise InputError(f"{source}: this is {item.format}, with no annotation")
+            if not (matching := [name for name in names[: 1 if id else 3] if name in known]):
+                raise InputError(
+                    f"{source}: no stored document has the id {own!r}; name one with --id"
+                )
+            found.append((matching[0], item.gold))
+        for id_, gold in found:
+
+            def work(desk: Desk, gold: Gold = gold) -> None:
+                take_back(desk, gold, partial)
+                if done:
+                    desk.done()
+
+            made += self._decide(id_, by, work)
+        return made
+
+    def _decide(self, id_: str, by: str, work: Callable[[Desk], None]) -> list[Decision]:
+        def decide(base: Outcome, earlier: list[Decision]) -> list[Decision]:
+            work(desk := Desk(base, earlier, by))
+            return desk.new
+
+        return record(store_of(self.graph), id_, decide)[2]
+
+    def _reviewed(self, ids: str | Iterable[str]) -> list[str]:
+        store = store_of(self.graph)
+        named = {row["id"] for row in documents.stored(store, as_list(ids))}
+        return sorted(x for x in documents.decision_counts(store) if not named or x in named)
+
+    def _views(
+        self, ids: str | Iterable[str], by: str | None
+    ) -> Iterator[tuple[Reviewed, list[Decision]]]:
+        for id_ in self._reviewed(ids):
+            base, decisions = read_for_review(store_of(self.graph), id_)
+            yield Reviewed(base, in_force(decisions, by)), in_force(decisions, by)
+
+    def close(self) -> None:
+        self.graph.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

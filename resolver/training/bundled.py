@@ -1,0 +1,158 @@
+"""Rebuild a bundled judge.
+
+    python -m resolver.training.bundled DATA --lang en --size base -o FILE
+
+docs/hybrid.md gives the method, and says what DATA must hold. Parses, the encoders' output and
+each network are cached, so an interrupted run resumes.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import click
+from safetensors.numpy import load_file, save
+
+from kg.cli import common
+from kg.languages import LANGUAGES, language
+from kg.outputs import Protected
+from kg.support.files import replacing
+from kg.support.paths import cache_dir
+from resolver.pipeline.building import build_pipeline, opened
+from resolver.systems import SIZES
+from resolver.systems.hybrid.decoding import Probabilities, blended
+from resolver.systems.hybrid.judge import Judge, Tensors
+from resolver.training.calibrating import Predicted, average_precision, calibrate, figures
+from resolver.training.examples import LAYERS, Labelled, Maker
+from resolver.training.fitting import Settings, fit
+from resolver.training.sources import Sources
+from resolver.training.teaching import taught
+
+WARMING = Settings(epochs=2, decay=0.1, input_dropout=0.3, hidden_dropout=0.2, sample=0.25)
+ON_GOLD = Settings(epochs=8)
+STUDYING = Settings(epochs=6, decay=0.15, input_dropout=0.35, hidden_dropout=0.3, sample=0.3)
+Panel = Sequence[tuple[Maker, Sequence[Tensors]]]  # networks, with what makes their inputs
+
+
+class Recipe:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.maker = cache(self._maker)
+
+    @property
+    def gold(self) -> list[Labelled]:
+        return self.sources.gold("gumbridge/train")
+
+    def _maker(self, code: str, size: str) -> Maker:
+        return Maker.for_new_judge(language(code).encoders[size], LAYERS[size], self.gold)
+
+    def networks(
+        self,
+        name: str,
+        maker: Maker,
+        data: Callable[[], Sequence[Labelled]],
+        settings: Settings,
+        starts: Sequence[Tensors | None],
+    ) -> list[Tensors]:
+        """One for each start. The data is made only if one of them is not in the cache."""
+        examples, found = cache(lambda: maker.examples(data())), []
+        for seed, start in enumerate(starts):
+            key = repr((name, seed, settings, maker.encoder.identity, maker.judge.card.unary))
+            path = cache_dir("networks") / hashlib.sha256(key.encode()).hexdigest()[:24]
+            if not path.exists():
+                weights = fit(examples(), seed, settings, start)
+                with replacing(path) as scratch:
+                    scratch.write_bytes(save(weights))
+            found.append(load_file(path))
+        return found
+
+    def warm(self, code: str, size: str) -> Tensors:
+        """A network that has learned TNE's relations."""
+        maker = self.maker(code, size)
+        return self.networks("warm", maker, lambda: self.sources.tne, WARMING, [None])[0]
+
+    def teachers(self, size: str) -> tuple[Maker, list[Tensors]]:
+        """English networks that have learned from people's labels alone."""
+        maker, start = self.maker("en", size), self.warm("en", size) if size == "base" else None
+        return maker, self.networks("teacher", maker, lambda: self.gold, ON_GOLD, [start] * 2)
+
+    def english_lessons(self) -> list[Labelled]:
+        panel = [self.teachers("large"), self.teachers("base")]
+        return [*self.gold, *lessons(panel, self.sources.raw("en"))]
+
+    def english(self, size: str) -> list[Tensors]:
+        maker = self.maker("en", size)
+        starts = {"small": 1, "base": 3, "large": 1}[size] * [
+            None if size == "large" else self.warm("en", size)
+        ]
+        students = self.networks("student", maker, self.english_lessons, STUDYING, starts)
+        return students if size == "small" else [*students, *self.teachers(size)[1]]
+
+    def german_teachers(self) -> tuple[Maker, list[Tensors]]:
+        """They learn from English labels, and from the German links that deletion makes."""
+        maker = self.maker("de", "base")
+        data = lambda: [*self.gold, *self.sources.raw("de")]  # noqa: E731
+        return maker, self.networks("teacher", maker, data, ON_GOLD, [None] * 2)
+
+    def german(self, size: str) -> list[Tensors]:
+        def data() -> list[Labelled]:
+            return [*self.gold, *lessons([self.german_teachers()], self.sources.raw("de"))]
+
+        starts = [None] * (1 if size == "small" else 2)
+        students = self.networks("student", self.maker("de", size), data, STUDYING, starts)
+        return students if size == "small" else [*students, *self.german_teachers()[1]]
+
+    def judge(self, code: str, size: str) -> tuple[Judge, list[dict[str, Any]]]:
+        """Calibrated, and with its figures on each dev corpus."""
+        members = {"en": self.english, "de": self.german}[code]
+        partner = "base" if size == "large" else ""
+        panel = [(self.maker(code, own), members(own)) for own in (size, partner) if own]
+        judge, found = self.calibrated(panel, self.sources.dev(code))
+        judge.card.partner = partner
+        return judge, found
+
+    def calibrated(
+        self, panel: Panel, dev: Sequence[Sequence[Labelled]]
+    ) -> tuple[Judge, list[dict[str, Any]]]:
+        maker, members = panel[0]
+        judge = replace(maker.judge, card=replace(maker.judge.card), members=list(members))
+        corpora = [
+            [Predicted(d.gold, d.features, opinion(panel, d)) for d in corpus if d.gold]
+            for corpus in dev
+        ]
+        calibrate(judge, *corpora)
+        return judge, [
+            figures(judge, own) | {"average_precision": average_precision(judge, own)}
+            for own in corpora
+        ]
+
+
+def opinion(panel: Panel, document: Labelled) -> Probabilities:
+    return blended([maker.example(document).probabilities(own) for maker, own in panel])
+
+
+def lessons(panel: Panel, documents: Sequence[Labelled]) -> list[Labelled]:
+    return [taught(document, opinion(panel, document)) for document in documents]
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=common.PATH)
+@click.option("--lang", type=click.Choice(LANGUAGES), required=True)
+@click.option("--size", type=click.Choice(SIZES), default="base")
+@click.option("-o", "--output", type=common.PATH, required=True)
+@common.db_option
+def main(data: Path, lang: str, size: str, output: Path, db: str | None) -> None:
+    Protected(db, [data]).check(output)
+    pipeline = build_pipeline(system="hybrid")
+    with opened(pipeline, db) as store:
+        judge, found = Recipe(Sources(data, pipeline, store)).judge(lang, size)
+    judge.write(output)
+    click.echo(json.dumps(found))
+
+
+if __name__ == "__main__":
+    common.main(main)

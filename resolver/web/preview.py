@@ -1,0 +1,43 @@
+"""What a draft of a rule would change, as a run with `--rules` would have it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from kg.rules.calibration import calibrated
+from kg.rules.files import Rule, choose
+from kg.store import Row, Store, Table
+from kg.store.documents import OURS
+from kg.support.errors import RuleError
+from resolver.evaluation.difference import difference
+from resolver.web import views
+
+DOCUMENTS = 200
+MAX_RULE_ROWS = 200_000
+
+
+def preview(draft: Rule, system: str, folders: Sequence[Path], store: Store) -> Row:
+    """On the documents that were stored last."""
+
+    def read(cypher: str, values: Mapping[str, Any]) -> Table:
+        table = store.read(cypher, values, seconds=views.SECONDS, limit=MAX_RULE_ROWS)
+        if len(table) == MAX_RULE_ROWS:
+            raise RuleError(f"The rule returns over {MAX_RULE_ROWS:,} rows; narrow it.")
+        return table
+
+    own = f"{OURS} AND d.language = $language" if draft.language else OURS
+    latest = store.read(
+        f"MATCH {own} RETURN d.id AS id, d.batch AS batch, d.language AS language "
+        "ORDER BY batch DESC, id",
+        {"language": draft.language},
+    ).rows
+    before, after = (
+        calibrated(choose(system, folders, drafts=drafts), system) for drafts in ((), [draft])
+    )
+    found = difference(store, before, after, latest[:DOCUMENTS], read=read)
+    for name in ("gained", "lost"):
+        found |= {f"{name}_total": len(found[name]), name: found[name][: views.MAX_ROWS]}
+    replaces = any(rule.name == draft.name for rule in before.get(draft.language or "", ()))
+    notes = [f"Its header keeps it out of the system {system}."] * (system not in draft.systems)
+    notes += ["A rule of coreference shows its effect only in a run."] * draft.is_coreference
+    return found | {"stored": len(latest), "replaces": replaces, "notes": notes}

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO_DB := $(VENV)/demo.lbug
 
-.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de relations
+.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de weights
 
 demo: $(VENV)/installed
 	$(BIN)/kg load --db $(DEMO_DB)
@@ -37,10 +37,19 @@ knowledge-de: $(VENV)/installed
 		$(addprefix --political-corpus ,$(sort $(wildcard $(DATA)/text-corpora/de-bundestag*))) \
 		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*
 
-# Rebuilds the network for prepositions and facts. It needs the extra `train`, and resumes.
-relations: $(VENV)/installed
+# Rebuild the files that hybrid ships with: all, or one, as in `make DATA=... hybrid-en-small`.
+# They need the extra `train`, and resume. docs/hybrid.md says what DATA must hold.
+weights: hybrid-en hybrid-en-small hybrid-en-large hybrid-de hybrid-de-small relations-en relations-en-small
+
+size = $(or $(word 2,$(subst -, ,$*)),base)
+
+hybrid-%: $(VENV)/installed
+	$(BIN)/python -m resolver.training.bundled $(DATA) --lang $(firstword $(subst -, ,$*)) \
+		--size $(size) -o resolver/systems/weights/$@.safetensors
+
+relations-%: $(VENV)/installed
 	$(BIN)/python -m resolver.training.relations $(DATA)/tne/train.jsonl.xz $(DATA)/tne/dev.jsonl.xz \
-		-o resolver/systems/weights/relations-en.safetensors
+		--size $(size) -o resolver/systems/weights/$@.safetensors
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed")'

@@ -9,45 +9,45 @@ from dataclasses import replace
 
 import numpy as np
 
+from kg.languages import language
 from resolver.evaluation.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.pipeline.building import build_pipeline, opened
+from resolver.systems.hybrid.judge import Card
+from resolver.training.calibrating import average_precision, calibrate, figures
+from resolver.training.examples import LAYERS, Example, Maker
 from resolver.training.fitting import Settings, fit
-from resolver.training.hybrid import calibrate, predict, prepare
+from resolver.training.hybrid import labelled, predicted
 
 GROUPS = ("nothing", "rules", "connectivity", "ratios", "lexicons", "wordnet", "attention")
 
 
+def without(group: str, card: Card, x: Example) -> Example:
+    unary, named = ([not n.startswith(group) for n in names] for names in (card.unary, card.pairs))
+    features = x.labels.features
+    return Example(
+        x.labels._replace(
+            features=replace(features, proposals=[]) if group == "rules" else features
+        ),
+        x.vectors,
+        x.unary * np.array(unary),
+        x.named * np.array(named),
+        x.attention * (group != "attention"),
+    )
+
+
 def main(train: str, dev: str) -> None:
-    corpora = [read_gold([path], Reader()) for path in (train, dev)]
     pipeline = build_pipeline(system="hybrid")
     with opened(pipeline, None) as store:
-        judge, documents = prepare(pipeline, store, *corpora, "raw")
-    attention = ["attention"] * (documents[0].example.pairs.shape[2] - len(judge.card.pairs))
+        corpora = [labelled(pipeline, store, read_gold([path], Reader())) for path in (train, dev)]
+    maker = Maker.for_new_judge(language("en").encoders["base"], LAYERS["base"], corpora[0])
+    judge, examples = maker.judge, [maker.examples(corpus) for corpus in corpora]
     for group in GROUPS:
-        unary, pairs = (
-            np.array([not name.startswith(group) for name in names])
-            for names in (judge.card.unary, judge.card.pairs + attention)
-        )
-        without = [
-            replace(
-                d,
-                example=replace(
-                    d.example, unary=d.example.unary * unary, pairs=d.example.pairs * pairs
-                ),
-            )
-            for d in documents
-        ]
-        for d in without if group == "rules" else ():
-            d.features = replace(d.features, proposals=[])
-        held_out = without[len(corpora[0]) :]
-        network = fit([d.example for d in without[: len(corpora[0])]], 0, Settings())
-        result = calibrate(judge, held_out, [predict([network], d) for d in held_out])
-        print(
-            f"without {group:<13}",
-            *(result[task]["f1"] for task in ("recognition", "resolution")),
-            flush=True,
-        )
+        training, held_out = ([without(group, judge.card, x) for x in own] for own in examples)
+        found = predicted([fit(training, 0, Settings())], held_out)
+        calibrate(judge, found)
+        f1, precision = figures(judge, found)["resolution"]["f1"], average_precision(judge, found)
+        print(f"without {group:<13} F1 {f1}, AP {precision}", flush=True)
 
 
 if __name__ == "__main__":

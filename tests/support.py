@@ -1,5 +1,6 @@
 """What several test files need."""
 
+import importlib.util
 import json
 import lzma
 import os
@@ -30,6 +31,12 @@ HAUS = "Wir mieteten ein Haus. Der Keller war feucht."
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need(module):
+    if not importlib.util.find_spec(module):
+        unavailable(f"{module} is not installed")
+    return importlib.import_module(module)
 
 
 def need_encoder(name):

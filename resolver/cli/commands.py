@@ -18,9 +18,10 @@ from kg.cli.common import (
     rules_option,
     scheduler_option,
 )
-from kg.support.errors import BridgegraphError, InputError
+from kg.support.errors import BridgegraphError
 from resolver.cli.evaluation import evaluate, train
 from resolver.cli.options import (
+    chosen_system,
     input_options,
     jobs_option,
     model_option,
@@ -31,7 +32,6 @@ from resolver.cli.options import (
 )
 from resolver.cli.review import review
 from resolver.formats import OUTPUT_FORMATS
-from resolver.systems import NO_FACTS
 
 EXAMPLES = examples(
     "resolve story.txt",
@@ -139,11 +139,8 @@ def run(
     if not (paths or from_store or as_stored):
         raise click.UsageError("Missing argument 'PATH...'.")
     source = click.get_current_context().get_parameter_source("system")
-    if settings["facts"] and source != ParameterSource.COMMANDLINE:
-        settings["system"] = "hybrid"
-    elif settings["facts"] and settings["system"] != "hybrid":
-        raise InputError(NO_FACTS)
-    elif source == ParameterSource.DEFAULT and not as_stored:
+    settings["system"] = chosen_system(settings["system"])
+    if settings["system"] == "rules" and source == ParameterSource.DEFAULT and not as_stored:
         if output_format in ("enriched", "chunks") and settings["min_confidence"] is None:
             click.echo(
                 "Few links of `rules` are sure enough to insert; try --system hybrid.", err=True
@@ -209,7 +206,7 @@ def explain(
     from resolver.api import Resolver
     from resolver.systems.explaining import as_lines
 
-    with Resolver(**settings) as resolver:
+    with Resolver(**settings | {"system": chosen_system(settings["system"])}) as resolver:
         found = resolver.explain(document, phrase, at=at)
     if output_format == "json":
         click.echo(json.dumps(found, indent=2, ensure_ascii=False))

@@ -8,6 +8,7 @@ import click
 
 from kg.cli.common import PATH, examples, format_option, names, output_option
 from resolver.cli.options import (
+    chosen_system,
     input_options,
     jobs_option,
     resolver_options,
@@ -15,7 +16,7 @@ from resolver.cli.options import (
     system_option,
     weights_options,
 )
-from resolver.systems import SYSTEMS
+from resolver.systems import SYSTEMS, default_system
 from resolver.training import ADAPTATIONS
 
 gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=True)
@@ -71,7 +72,8 @@ def evaluate(
     if unknown := [name for name in systems if name not in SYSTEMS]:
         raise click.UsageError(f"No system is named {unknown[0]!r}.")
     api.check_output(output, gold, options)
-    results = [api.evaluate(gold, system=name, **options) for name in systems or ["rules"]]
+    systems = [chosen_system(name) for name in systems or [default_system()]]
+    results = [api.evaluate(gold, system=name, **options) for name in systems]
     with writing(output) as stream:
         if output_format == "json":
             content = results if len(results) > 1 else results[0]
@@ -127,6 +129,7 @@ def train(gold: tuple[str, ...], output: Path, output_format: str, **options: An
     from resolver.evaluation import report
     from resolver.training import api as training
 
+    options["system"] = chosen_system(options["system"])
     result = training.train(gold, output, **options)
     with writing(None) as stream:
         if output_format == "json":

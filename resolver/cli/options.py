@@ -1,18 +1,20 @@
 """Options that several of the `resolve` commands take."""
 
 import click
+from click.core import ParameterSource
 
 from kg.cli.common import LANGUAGE, PATH, assignments, db_option, names, options, rules_option
+from kg.support.errors import InputError
 from resolver.evaluation import SETTINGS
 from resolver.formats import INPUT_FORMATS
-from resolver.systems import SIZES, SYSTEMS
+from resolver.systems import SIZES, SYSTEM_VARIABLE, SYSTEMS
 
 system_option = click.option(
     "--system",
     type=click.Choice(SYSTEMS),
     default="rules",
     show_default=True,
-    envvar="BRIDGEGRAPH_SYSTEM",
+    envvar=SYSTEM_VARIABLE,
     show_envvar=True,
 )
 model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
@@ -79,3 +81,15 @@ setting_option = click.option(
     show_default=True,
     help="What the system is given: raw text, the gold markables, or the gold anaphors too.",
 )
+
+
+def is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) == ParameterSource.COMMANDLINE
+
+
+def chosen_system(named: str) -> str:
+    """--facts and --size belong to the judge, so they choose it unless a system is named."""
+    wanting = [name for name in ("facts", "size") if is_given(name)]
+    if wanting and named != "hybrid" and (is_given("system") or is_given("systems")):
+        raise InputError(f"Only --system hybrid takes --{wanting[0]}.")
+    return "hybrid" if wanting else named

@@ -45,7 +45,8 @@ def evaluate(
     """
     corpus = read_gold(as_list(gold), make_reader(input_format, False, ontonotes))
     scored, mistakes = _score(corpus, setting, predictions, errors, options)
-    name = str(predictions or options.get("system", "rules"))
+    has_judge = options.get("facts") or options.get("size", "base") != "base"
+    name = str(predictions or ("hybrid" if has_judge else options.get("system", "rules")))
     result = {"system": name, "setting": None if predictions else setting, **summary(scored)}
     if setting == "anaphors":
         right = sum(document.counts()["right"] for document in scored)

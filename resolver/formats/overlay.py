@@ -41,11 +41,12 @@ def overlay(record: Record, outcome: Outcome) -> Overlay:
     markables = outcome.analysis.markables
     extents = [extent(m) for m in markables]
     gold, chains, types = record.gold or Gold(document), [], dict[Extent, str]()
+    has_own = gold.coreferent or (gold.mentions and gold.has_entities)
     for entity in outcome.entities:
         # Over the input's tokens, two markables can come to have one span.
         own = list(dict.fromkeys(extents[p] for p in entity.mentions if extents[p] not in types))
         types |= dict.fromkeys(own, entity.type)
-        chains += [own] if own and not gold.coreferent else []
+        chains += [own] if own and not has_own else []
     return Overlay(
         document,
         gold,

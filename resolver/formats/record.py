@@ -47,6 +47,8 @@ class Gold:
     features: dict[Extent, dict[str, str]] = field(default_factory=dict)
     word_features: dict[int, dict[str, str]] = field(default_factory=dict)
     genre: str = ""
+    # Whether mentions that are not joined are known to be different things.
+    has_entities: bool = True
     review: str = ""  # for gold from `resolve review`: `complete` or `partial`
 
     def covers(self, mention: Extent | None) -> bool:

@@ -12,7 +12,7 @@ from kg.query.tables import visible
 from kg.support.wording import counted
 from resolver.analysis.document import Analysis, Markable
 from resolver.analysis.entities import is_pronoun
-from resolver.results import Outcome
+from resolver.results import PROPOSED, Outcome
 
 CONTEXT = 120  # characters of a long sentence, on either side of a phrase
 
@@ -86,6 +86,6 @@ def _link_table(outcome: Outcome) -> Table | Text:
             Text(link.preposition or ""),
             Text(_with_name(outcome, link.antecedent)),
             Text(link.rule),
-            f"{link.confidence:.2f}",
+            f"{link.confidence:.2f}" if link.status == PROPOSED else link.status,
         )
     return table

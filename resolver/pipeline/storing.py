@@ -166,6 +166,8 @@ def _relations(outcome: Outcome, ids: Sequence[str]) -> list[Row]:
     doc, found = outcome.analysis.document.id, dict[tuple[object, ...], Row]()
 
     def add(subject: int, object_: int, **values: object) -> None:
+        if not {subject, object_} <= outcome.entity_of.keys():  # stored without entities
+            return
         source, target = (ids[outcome.entity_of[end]] for end in (subject, object_))
         ends = {"subject": markable_id(doc, subject), "object": markable_id(doc, object_)}
         if source != target:

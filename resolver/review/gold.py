@@ -24,7 +24,7 @@ def as_gold(view: Reviewed, decisions: Sequence[Decision]) -> tuple[Record, Outc
 
     document = replace(outcome.analysis.document, markables=None, types={})
     is_done = any(d.verdict == DONE for d in decisions) and len(settled) == len(view.opinions)
-    gold = Gold(document, review=COMPLETE if is_done else PARTIAL)
+    gold = Gold(document, has_entities=False, review=COMPLETE if is_done else PARTIAL)
     for anaphor in (a for a, opinion in opinions.items() if opinion.is_no_anaphor):
         gold.mentions.add(extent(anaphor))
         gold.features[extent(anaphor)] = {"infstat": NOT_BRIDGING}

@@ -1,5 +1,6 @@
 """The systems that `--system` chooses among."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +13,14 @@ if TYPE_CHECKING:
 SVMS = ("svm-rules", "svm-rules-atoms", "svm-atoms")
 SYSTEMS = ("rules", "paper", "hybrid", "vieira-poesio", *SVMS)
 NO_FACTS = "Only --system hybrid finds facts."
+SYSTEM_VARIABLE = "BRIDGEGRAPH_SYSTEM"
 SIZES = ("small", "base", "large")
 WEIGHTS = Path(__file__).parent / "weights"
+
+
+def default_system() -> str:
+    """Of the commands. A program that names none always gets `rules`."""
+    return os.environ.get(SYSTEM_VARIABLE) or "rules"
 
 
 def make_system(

@@ -89,7 +89,11 @@ def _maker(system: Hybrid, documents: list[Labelled], training: int, adapt: str 
         judge, encoder = system.load(codes[0])
         return Maker(replace(judge, card=replace(judge.card, partner="")), encoder)
     own = language(codes[0] if len(codes) == 1 else MULTILINGUAL)
-    name = system.encoder or own.encoders[system.size]
+    name = system.encoder or own.encoders.get(system.size)
+    if not name:
+        raise InputError(
+            f"{own.english_name} has no encoder of size {system.size}; name --encoder."
+        )
     return Maker.for_new_judge(name, LAYERS[system.size], documents[:training])
 
 

@@ -1,6 +1,6 @@
 """Train the network for prepositions and facts on TNE (Elazar et al. 2022).
 
-    python -m resolver.training.relations TRAIN DEV -o FILE [--documents N]
+    python -m resolver.training.relations TRAIN DEV -o FILE [--size small]
 
 Parses and the encoder's output are cached, so an interrupted run resumes.
 """
@@ -167,9 +167,9 @@ def train_relations(
     training: Sequence[Annotation],
     dev: Sequence[Annotation],
     db: str | None,
-    settings: Settings = SETTINGS,
+    size: str = "base",
 ) -> tuple[RelationModel, dict[str, float]]:
-    pipeline = build_pipeline(system="hybrid").for_evaluation()
+    pipeline = build_pipeline(system="hybrid", size=size).for_evaluation()
     system = pipeline.system
     assert isinstance(system, Hybrid)
     judge, encoder = system.load("en")
@@ -196,7 +196,7 @@ def train_relations(
     card = Card(
         encoder.signature, judge.card.state_layers, judge.card.attention_layers, names, [], 0.5
     )
-    model = RelationModel(card, fit(examples, settings), mean, deviation)
+    model = RelationModel(card, fit(examples, SETTINGS), mean, deviation)
     marked = [
         found
         for annotation, (_, analysis), own in zip(dev, analysed[1], roots, strict=True)
@@ -209,11 +209,12 @@ def train_relations(
 @click.argument("train", type=common.PATH)
 @click.argument("dev", type=common.PATH)
 @click.option("-o", "--output", type=common.PATH, required=True)
-@click.option("--documents", type=click.IntRange(1), help="Use only so many of TRAIN.")
+@click.option("--documents", type=click.IntRange(1), default=1800, help="How many of TRAIN.")
+@click.option("--size", type=click.Choice(["small", "base"]), default="base")
 @common.db_option
-def main(train: Path, dev: Path, output: Path, documents: int | None, db: str | None) -> None:
+def main(train: Path, dev: Path, output: Path, documents: int, size: str, db: str | None) -> None:
     Protected(db, [train, dev]).check(output)
-    model, figures = train_relations(read_tne(train, documents), read_tne(dev), db)
+    model, figures = train_relations(read_tne(train, documents), read_tne(dev), db, size)
     model.write(output)
     click.echo(json.dumps(figures))
 

@@ -43,7 +43,6 @@ LANGUAGE = Language(
     encoders={
         "small": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "base": "FacebookAI/xlm-roberta-base",
-        "large": "FacebookAI/xlm-roberta-large",
     },
     scheme="tiger",
     common_words=word_set(

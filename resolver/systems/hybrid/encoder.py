@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import os
 import tempfile
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -42,11 +43,6 @@ DIGESTS = {
         "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
         "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
     ),
-    "FacebookAI/xlm-roberta-large": (
-        "ec7c3a99c58a38ebb702a2297f1c4586944e841b5eb29d201ff87e0f9c9abe0e",
-        "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
-        "2dfa19f172412917cab174da04b46e2134811b723666965fd0aabd97caa6e23b",
-    ),
     "sentence-transformers/all-MiniLM-L6-v2": (
         "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
         "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -59,6 +55,7 @@ DIGESTS = {
     ),
 }
 GRAPH_VERSION = 2
+CPU, GPUS = "CPUExecutionProvider", ("CUDAExecutionProvider", "ROCMExecutionProvider")
 WINDOW, CONTEXT = 510, 130  # subwords in a window, and how many of them repeat the one before
 
 
@@ -121,6 +118,13 @@ def _digest(path: Path) -> str:
     return note.read_text()
 
 
+def _gpus() -> list[str]:
+    import onnxruntime
+
+    is_allowed = os.environ.get("BRIDGEGRAPH_DEVICE", "").lower() != "cpu"
+    return [name for name in onnxruntime.get_available_providers() if name in GPUS and is_allowed]
+
+
 class Encoder:
     def __init__(
         self,
@@ -152,14 +156,14 @@ class Encoder:
             str(self.config[key]) for key in ("model_type", "vocab_size", "hidden_size")
         )
 
-    def _open(self, path: Path) -> Any:
+    def _open(self, path: Path, providers: Sequence[str] = (CPU,)) -> Any:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores()
         # Threads that spin between windows would take the cores from the parser and the judge.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, providers=providers)
 
     def _write(self, input_scales: dict[str, np.ndarray] | None, target: Path) -> None:
         from resolver.systems.hybrid.onnx_graph import write_graph
@@ -185,14 +189,25 @@ class Encoder:
 
     @cached_property
     def session(self) -> Any:
-        path = cache_dir("encoders") / f"{self.identity}.onnx"
+        if gpus := _gpus():
+            # The int8 products have no kernel for a GPU, which gets float32 instead.
+            session = self._prepared(None, gpus)
+            if (device := session.get_providers()[0]) in gpus:
+                log.info("The encoder runs on the GPU (%s), in float32.", device)
+                return session
+            log.warning("ONNX Runtime could not start the GPU.")
+        log.info("The encoder runs on the CPU, in int8.")
+        return self._prepared(self.input_scales, [CPU])
+
+    def _prepared(self, input_scales: dict[str, np.ndarray] | None, providers: list[str]) -> Any:
+        path = cache_dir("encoders") / f"{self.identity}{'-float' * (input_scales is None)}.onnx"
         with FileLock(f"{path}.lock"):
             if not path.exists():
                 log.warning("Preparing the encoder for this machine, once")
                 with replacing(path) as scratch:
-                    self._write(self.input_scales, scratch)
+                    self._write(input_scales, scratch)
         try:
-            return self._open(path)
+            return self._open(path, providers)
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise ModelError(f"{path}: damaged; delete it and it will be made again") from error
 

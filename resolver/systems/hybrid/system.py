@@ -65,6 +65,9 @@ class Hybrid(RuleSystem):
             read_judge(self.weights)
 
     def load(self, language: str) -> tuple[Judge, Encoder]:
+        is_missing = not (self.weights or bundled_weights("hybrid", language, self.size).exists())
+        if is_missing and self._path(language) not in self._loaded:
+            log.warning("There is no %s judge for '%s'; using base.", self.size, language)
         return self._load(self._path(language), self.encoder)
 
     def panel(self, language: str) -> list[tuple[Judge, Encoder]]:

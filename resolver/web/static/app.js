@@ -120,19 +120,18 @@ async function route() {
   const hash = location.hash;
   const [wanted, ...query] = hash.slice(1).split("?");
   const page = byId(`page-${wanted}`) ? wanted : "resolve";
-  const isNewPage = byId(`page-${page}`).hidden;
-  for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== `page-${page}`;
-  for (const item of document.querySelectorAll("nav a")) item.toggleAttribute("aria-current", item.hash.startsWith(`#${page}`));
-  if (isNewPage || page !== "documents") scrollTo(0, 0);
   complain(null);
-  if (pages[page]) outdate(page);
   try {
-    await (starting ??= start());
+    await (starting ??= start()); // no form works before its choices are known
   } catch (error) {
     starting = null;
     return complain(error.message);
   }
-  if (hash === location.hash) pages[page]?.(new URLSearchParams(query.join("?")));
+  if (hash !== location.hash) return;
+  if (byId(`page-${page}`).hidden || page !== "documents") scrollTo(0, 0);
+  for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== `page-${page}`;
+  for (const item of document.querySelectorAll("nav a")) item.toggleAttribute("aria-current", item.hash.startsWith(`#${page}`));
+  pages[page]?.(new URLSearchParams(query.join("?")));
 }
 
 for (const [page, action] of Object.entries(actions)) {

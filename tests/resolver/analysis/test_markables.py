@@ -120,3 +120,28 @@ def test_a_document_past_the_limit_is_refused():
     [result] = Analyser()([Document("huge", "a" * (MAX_CHARACTERS + 1))])
     assert "huge" in str(result)
     assert "over the limit" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "verb"),
+    [
+        ("Separate four eggs. Beat the yolks.", "four eggs", "Separate"),
+        ("We hired a digger. On Monday the hydraulic hose burst.", "the hydraulic hose", "burst"),
+        ("Chop two onions. Slice three carrots.", "three carrots", "Slice"),
+    ],
+)
+def test_a_phrase_holds_no_verb(text, phrase, verb):
+    found = markables(text)
+    assert phrase in found
+    assert [span for span in found if verb in span] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("I bought a Lenovo ThinkPad X1 Carbon last year.", "a Lenovo ThinkPad X1 Carbon"),
+        ("Wir fahren einen BMW X5. Der Motor ist laut.", "einen BMW X5"),
+    ],
+)
+def test_a_products_name_is_whole(text, phrase):
+    assert phrase in markables(text)

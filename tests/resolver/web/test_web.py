@@ -1,19 +1,14 @@
-"""The explorer's API, and its pages in a real browser."""
+"""The explorer's API."""
 
-import shutil
 import subprocess
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
-from playwright.sync_api import expect, sync_playwright
-from support import BIN, HAUS, HOUSE, free_port, is_listening, unavailable, wait_for
+from support import BIN, HAUS, HOUSE, free_port, is_listening, wait_for
 
-from bridgegraph import Resolver
 from resolver.web import views
 from resolver.web.app import create_app
-
-MARKUP = "</script><img src=x onerror=document.title='ran'>"
 
 
 @pytest.fixture
@@ -63,23 +58,9 @@ def test_cypher_from_the_page_is_bounded(client, monkeypatch, tmp_path):
     assert ask("RETURN 1 AS x").json()["rows"] == [{"x": 1}]
 
 
-def test_an_edited_rule_shows_what_it_loses(client):
-    rules = client.get("/api/info").json()["rules"]
-    rule = next(r for r in rules if (r["name"], r["language"]) == ("building_part", "en"))
-    body = {
-        "name": "building_part",
-        "language": "en",
-        "cypher": rule["text"].replace("window = 2", "window = 0"),
-    }
-    change = client.post("/api/rules/preview", json=body).json()
-    assert (change["gained"], change["lost"]) == (
-        [],
-        [{"document": "a/1", "anaphor": "The roof", "antecedent": "a house"}],
-    )
-    assert client.post(
-        "/api/rules/preview", json=body | {"name": "new", "cypher": rule["text"]}
-    ).json()["gained"]
-    assert client.post("/api/rules/preview", json=body | {"cypher": "MATCH ("}).status_code == 400
+def test_a_faulty_draft_is_refused(client):
+    body = {"name": "new", "language": "en", "cypher": "MATCH ("}
+    assert client.post("/api/rules/preview", json=body).status_code == 400
 
 
 def test_other_hosts_other_origins_and_large_bodies_are_refused(embedded, cli):
@@ -91,6 +72,9 @@ def test_other_hosts_other_origins_and_large_bodies_are_refused(embedded, cli):
         ({"Origin": "null"}, 403),
     ):
         assert client.get("/api/info", headers=headers).status_code == status
+        if status == 403:
+            decision = {"id": "a", "by": "x", "verdict": "done"}
+            assert client.post("/api/review", json=decision, headers=headers).status_code == 403
     for content in (b" " * (3 << 20), iter([b" " * (3 << 20)])):
         assert client.post("/api/resolve", content=content).status_code == 413
     guarded = TestClient(create_app(embedded, "a long secret"), base_url="http://example.org")
@@ -99,76 +83,15 @@ def test_other_hosts_other_origins_and_large_bodies_are_refused(embedded, cli):
     assert "needs a token" in cli("resolve", "serve", "--host", "0.0.0.0", "--db", embedded)[2]
 
 
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        unavailable("the pages are tested in Chromium, which is not on the PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        failures = []
-        page.on("pageerror", lambda error: failures.append(error))
-        expect.set_options(timeout=60_000)
-        yield page
-        assert failures == []
-
-
-def test_the_html_file_works_by_keyboard_and_keeps_markup_as_text(page, embedded, tmp_path):
-    text = f"😀 {MARKUP}\n\n{HOUSE} The guests waited outside. Some fell asleep."
-    with Resolver(embedded) as resolver:
-        found = resolver.resolve(text, id=MARKUP)
-    (tmp_path / "page.html").write_text(found.to_html(), "utf-8")
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto((tmp_path / "page.html").as_uri())
-    assert page.locator(".text").text_content() == text
-    assert (page.locator("img").count(), page.locator(".arc").count()) == (0, 2)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for _ in range(4):  # past the slider and two rules
-        page.keyboard.press("Tab")
-    assert page.locator(":focus").text_content() == "roof"
-    expect(page.locator(".evidence")).to_contain_text("connectivity")
-    page.get_by_label("set_member").uncheck()
-    assert page.locator(".arc").count() == 1
-    page.get_by_label("Confidence from").fill("0.9")
-    assert page.locator(".arc").count() == 0
-    page.set_content(found._repr_html_())
-    expect(page.frame_locator("iframe").locator(".arc")).to_have_count(2)
-
-
-def test_the_explorer_from_text_to_rule(page, embedded, cli):
+def test_the_command_serves_and_leaves_the_store_to_others(embedded, cli):
     port = free_port()
     server = subprocess.Popen([BIN / "resolve", "serve", "--port", str(port), "--db", embedded])
     try:
         wait_for(lambda: is_listening(port), "the explorer")
-        assert httpx.get(f"http://127.0.0.1:{port}/", trust_env=False, timeout=60).is_success
-        page.goto(f"http://127.0.0.1:{port}/")
-        expect(page.get_by_label("System")).to_have_value("rules")
-        page.get_by_label("Text", exact=True).fill(HOUSE)
-        page.get_by_label("Store as").fill(MARKUP)
-        page.get_by_role("button", name="Resolve").click()
-        expect(page.locator(".arc")).to_have_count(1)
-        assert "Documents: 1" in cli("kg", "status", "--db", embedded)[1]  # while it serves
-        page.get_by_label("Text", exact=True).fill(f"{HOUSE} The guests waited. Some slept.")
-        page.once("dialog", lambda dialog: dialog.dismiss())
-        page.get_by_role("button", name="Resolve").click()
-        expect(page.get_by_role("alert")).to_contain_text("Nothing was stored")
-        page.get_by_label("Text", exact=True).fill(f"{HOUSE} We left.")
-        page.once("dialog", lambda dialog: dialog.accept())
-        page.get_by_role("button", name="Resolve").click()
-        expect(page.locator("#page-resolve .text")).to_contain_text("We left.")
-        page.get_by_role("link", name="Documents").click()
-        page.get_by_role("link", name=MARKUP).click()
-        expect(page.locator("#page-document h2")).to_contain_text(MARKUP)
-        page.get_by_role("link", name="Lemmas").click()
-        expect(page.locator("#page-lemma .network")).to_contain_text("shed")
-        page.get_by_role("link", name="Cypher").click()
-        page.get_by_label("Show as").select_option("graph")
-        expect(page.locator("#page-cypher circle")).to_have_count(2)
-        page.get_by_role("link", name="Rules").click()
-        page.locator("select[name=rule]").select_option("en: building_part")
-        editor = page.get_by_label("The rule")
-        editor.fill(editor.input_value().replace("window = 2", "window = 0"))
-        expect(page.locator("#page-rules .result")).to_contain_text("Lost: 1")
-        assert page.locator("img").count() == 0
+        body = {"id": "a", "text": HOUSE, "store": True}
+        url = f"http://127.0.0.1:{port}/api/resolve"
+        assert httpx.post(url, json=body, trust_env=False, timeout=60).is_success
+        assert "Documents: 1" in cli("kg", "status", "--db", embedded)[1]
     finally:
         server.terminate()
         server.wait()

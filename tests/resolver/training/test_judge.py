@@ -1,0 +1,93 @@
+"""Training a judge, on the small encoder."""
+
+import numpy as np
+import pytest
+from everyday import EVERYDAY, write_gold
+from support import need, need_encoder
+
+from bridgegraph import InputError, Resolver, evaluate, train
+from kg.languages import language
+from resolver.analysis.analyser import Analyser
+from resolver.analysis.document import Document
+from resolver.systems import bundled_weights
+from resolver.systems.hybrid.decoding import Probabilities
+from resolver.systems.hybrid.judge import read_judge
+from resolver.training.deletion import with_deletions
+from resolver.training.examples import Labelled
+from resolver.training.teaching import taught
+
+
+@pytest.fixture
+def gold(tmp_path):
+    need("torch")
+    need_encoder(language("en").encoders["small"])
+    return write_gold(tmp_path / "gold.jsonl", EVERYDAY["en"])
+
+
+def test_a_new_judge_learns_its_corpus_and_is_scored_on_what_it_did_not_see(
+    gold, embedded, tmp_path, monkeypatch
+):
+    from resolver.training import fitting, hybrid
+
+    trained_on, judged_by = {}, {}
+    fit, predicted = fitting.fit, hybrid.predicted
+
+    def watched_fit(examples, *more):
+        weights = fit(examples, *more)
+        trained_on[id(weights)] = {x.labels.gold.document.id for x in examples}
+        return weights
+
+    def watched_predicted(members, examples):
+        judged_by.update({x.labels.gold.document.id: id(members[0]) for x in examples})
+        return predicted(members, examples)
+
+    monkeypatch.setattr(fitting, "fit", watched_fit)
+    monkeypatch.setattr(hybrid, "predicted", watched_predicted)
+    crossed = train(gold, tmp_path / "w", size="small", folds=3, db=embedded)
+    assert (crossed["folds"], len(judged_by)) == (3, len(EVERYDAY["en"]))
+    assert not [name for name, network in judged_by.items() if name in trained_on[network]]
+    seen = evaluate(gold, system="hybrid", weights=tmp_path / "w", db=embedded)
+    assert seen["resolution"]["f1"] >= max(crossed["resolution"]["f1"], 70)
+
+
+@pytest.mark.parametrize("adapt", ["continue", "recalibrate"])
+def test_the_bundled_judge_is_adapted(adapt, gold, embedded, tmp_path):
+    train(gold, tmp_path / "w", size="small", adapt=adapt, folds=2, db=embedded)
+    old, new = map(read_judge, (bundled_weights("hybrid", "en", "small"), tmp_path / "w"))
+    assert new.card.calibration != old.card.calibration
+    before, after = (judge.members[0]["vector"].ravel() for judge in (old, new))
+    assert np.array_equal(before, after) == (adapt == "recalibrate")
+    assert np.corrcoef(before, after)[0, 1] > 0.9
+    with Resolver(embedded, system="hybrid", weights=tmp_path / "w") as resolver:
+        assert resolver.resolve("We sold the car. The engine was loud.").links
+    with pytest.raises(InputError, match="add --adapt"):
+        train(gold, tmp_path / "x", system="hybrid", weights=tmp_path / "w", db=embedded)
+
+
+@pytest.mark.parametrize(
+    ("text", "edited", "head"),
+    [
+        ("We sold a ship. The mast of the ship broke.", "We sold a ship. The mast broke.", "mast"),
+        ("We sold a ship. The ship's mast broke.", "We sold a ship. The mast broke.", "mast"),
+        (
+            "Ein Schiff sank. Der Mast des Schiffes brach.",
+            "Ein Schiff sank. Der Mast brach.",
+            "Mast",
+        ),
+        ("It rained. The mast of the ship broke.", "It rained. The mast of the ship broke.", None),
+    ],
+)
+def test_deleting_an_owner_that_was_mentioned_makes_a_link(text, edited, head):
+    document, deletions = with_deletions(Analyser()([Document("d", text)])[0])
+    assert document.text == edited
+    assert [edited[d.head :].split()[0] for d in deletions] == [head] * bool(head)
+
+
+def test_a_made_link_outweighs_the_teacher():
+    classes = np.array([[True] * 6, [False, False, False, True, False, False]])
+    bridging = np.array([[0.2, 0.1]] * 2)
+    opinion = Probabilities(np.zeros(2), bridging, 0 * bridging, None)
+    shares = taught(Labelled(None, classes, None), opinion).classes
+    np.testing.assert_allclose(
+        shares[:, [0, 2, 3]], [[0.7, 0.2, 0.1], [0.28, 0.08, 0.64]], atol=0.01
+    )

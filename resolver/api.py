@@ -114,11 +114,13 @@ class Resolver:
         input_format: str | None = None,
         reparse: bool = False,
         ontonotes: PathLike | None = None,
+        text_field: str | None = None,
+        id_field: str | None = None,
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> Iterator[Resolution]:
         """Resolve files and folders. With `on_error`, a bad file does not stop the others."""
         inputs = find_inputs(as_list(paths), on_error or fail)
-        reader = make_reader(input_format, reparse, ontonotes)
+        reader = make_reader(input_format, reparse, ontonotes, text_field, id_field)
         for _, outcome in self._outcomes(inputs, reader, on_error or fail):
             yield outcome.resolution()
 
@@ -143,6 +145,8 @@ class Resolver:
         input_format: str | None = None,
         reparse: bool = False,
         ontonotes: PathLike | None = None,
+        text_field: str | None = None,
+        id_field: str | None = None,
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> None:
         """Resolve files and write the result, as the command does. `-` is standard input."""
@@ -150,7 +154,7 @@ class Resolver:
         inputs = find_inputs(as_list(paths), failures)
         if id is not None and (not id or len(inputs) > 1):
             raise InputError("--id takes a name for the one document of one input.")
-        reader = replace(make_reader(input_format, reparse, ontonotes), id=id)
+        reader = replace(make_reader(input_format, reparse, ontonotes, text_field, id_field), id=id)
         target = self._output(
             output, format, chunk_size, len(inputs), [i.path or "-" for i in inputs]
         )

@@ -114,7 +114,8 @@ def bundled(tmp_path_factory):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run `kg` or `resolve` in this process, and return its status, output and messages."""
-    monkeypatch.setattr(common.logging.getLogger("bridgegraph"), "handlers", [])
+    for name, value in (("handlers", []), ("propagate", True)):  # a command changes them
+        monkeypatch.setattr(common.logging.getLogger("bridgegraph"), name, value)
 
     def run(name, *arguments):
         with pytest.raises(SystemExit) as stop:

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from rdflib import DCTERMS, PROV, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
+from rdflib import DCMITYPE, DCTERMS, PROV, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
 from kg.store import Row, Store
+from kg.store.knowledge import stored_knowledge
 from kg.store.paging import edge_pages, node_pages
 from kg.store.reading import StoredDocument
 from kg.support.errors import InputError
@@ -76,10 +77,21 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
         context,
         (RDF.type, NIF.Context),
         (DCTERMS.identifier, Literal(id_)),
-        (NIF.isString, Literal(text, lang=language)),
+        (NIF.isString, Literal(text)),
+        (DCTERMS.language, Literal(language)),
         (NIF.beginIndex, _index(0)),
         (NIF.endIndex, _index(len(text))),
     )
+    for key, value in json.loads(d.get("metadata", "{}")).items():
+        field = names("document", id_, fragment=f"metadata_{quote(key, safe='')}")
+        is_plain = isinstance(value, str | int | float)
+        yield context, BG.metadata, field
+        yield field, RDFS.label, Literal(key)
+        yield (
+            field,
+            RDF.value,
+            Literal(value if is_plain else json.dumps(value, ensure_ascii=False)),
+        )
     agent = names("system", d["system"])
     yield from _about(agent, (RDF.type, PROV.SoftwareAgent), (RDFS.label, Literal(d["system"])))
     yield from _about(
@@ -110,8 +122,9 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
         yield from _about(
             phrase(span),
             (RDF.type, NIF.Phrase),
+            (RDF.type, NIF.OffsetBasedString),
             (NIF.referenceContext, context),
-            (NIF.anchorOf, Literal(span["text"], lang=language)),
+            (NIF.anchorOf, Literal(span["text"])),
             (NIF.beginIndex, _index(span["start_char"])),
             (NIF.endIndex, _index(span["end_char"])),
         )
@@ -186,6 +199,13 @@ def _entry(lemma_id: str, names: Names) -> Iterator[Triple]:
 
 
 def knowledge_triples(store: Store, names: Names) -> Iterator[Triple]:
+    for language, record in stored_knowledge(store).items():
+        yield from _about(
+            names("corpus", language),
+            (RDF.type, DCMITYPE.Collection),
+            (RDFS.label, Literal(f"The corpora of the knowledge {record['fingerprint']}")),
+            (DCTERMS.language, Literal(language)),
+        )
     for row in (row for page in node_pages(store, "Lexicon") for row in page):
         yield from _about(
             names("lexicon", row["language"], row["name"]),
@@ -209,6 +229,7 @@ def knowledge_triples(store: Store, names: Names) -> Iterator[Triple]:
             (RDF["_1"], first),
             (RDF["_2"], second),
             (FRAC.head, first),
+            (FRAC.observedIn, names("corpus", row["source"].partition(":")[0])),
             (FRAC.cScore, _decimal(row["score"])),
             (BG.patternCount, Literal(row["count"])),
         )

@@ -90,8 +90,7 @@ class Language:
     english_name: str
     pipeline: str  # spaCy's default one
     encoders: Mapping[str, str]  # on which its judges are trained, by size
-    scheme: str  # of its spaCy pipelines' dependency labels
-    common_words: frozenset[str]  # enough to recognise plain prose
+    scheme: str  # of its default pipeline's dependency labels
     personal_pronouns: Mapping[str, Pronoun]
     indefinite_pronouns: frozenset[str]
     adverbial_nouns: frozenset[str]  # nouns that a tagger takes for adverbs: "went home"

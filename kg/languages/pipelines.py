@@ -80,7 +80,7 @@ def _lean(location: str) -> "Language":
     # German keeps the full stop after a digit, for ordinals. After "X5" it ends the sentence.
     codes = [rf"(?<=[A-Z]\d{{{digits}}})\." for digits in (1, 2, 3)]
     suffixes = spacy.util.compile_suffix_regex([*(nlp.Defaults.suffixes or ()), *codes])
-    nlp.tokenizer.suffix_search = suffixes.search  # type: ignore[attr-defined]
+    nlp.tokenizer.suffix_search = suffixes.search  # type: ignore[attr-defined, union-attr, unused-ignore]
     return nlp
 
 

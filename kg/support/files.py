@@ -1,11 +1,9 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import gzip
 import io
 import lzma
 import os
-import re
 import shutil
 import sys
 import uuid
@@ -15,42 +13,17 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, TextIO, cast
 
+import chardet
+
 from kg.support.errors import InputError
 
 MAX_PIPED = 256 << 20  # bytes; a pipe cannot be read twice, so it is kept in memory
 SAMPLE = 4 << 20  # the bytes by which a file's encoding is told
-_UTF8_LETTER = re.compile(rb"[a-zA-Z ](?:\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf])")
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class BinaryFileError(InputError):
     """A file that holds no text."""
-
-
-def _encoding(sample: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or UTF-32 with a byte-order mark, or Windows-1252."""
-    marked = [encoding for mark, encoding in _MARKS if sample.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
-        try:
-            text = codecs.getincrementaldecoder(encoding)().decode(sample, len(sample) < SAMPLE)
-        except UnicodeDecodeError as error:
-            # Read as Windows-1252, every other umlaut of such a file would turn into two letters.
-            if _UTF8_LETTER.search(sample) and b"\0" not in sample and not marked:
-                line = sample.count(b"\n", 0, error.start) + 1
-                raise InputError(
-                    f"{name}:{line}: this line is not UTF-8, as the rest of the file is"
-                ) from error
-            continue
-        controls = len(_CONTROL.findall(text, 0, 10_000))
-        if "\0" not in text and controls <= min(len(text), 10_000) / 50:
-            return encoding
-    raise BinaryFileError(f"{name}: not a text file (binary, or in an encoding other than UTF-8)")
 
 
 def seekable(path: Path | None) -> IO[bytes]:
@@ -70,9 +43,11 @@ def text_stream(raw: IO[bytes], name: str) -> TextIO:
     raw.seek(0)
     if magic.startswith((b"\x1f\x8b", b"\xfd7zXZ\0")):
         raw = cast(IO[bytes], gzip.open(raw) if magic[0] == 0x1F else lzma.open(raw))  # noqa: SIM115
-    encoding = _encoding(raw.read(SAMPLE), name)
+    found = chardet.detect(raw.read(SAMPLE), max_bytes=SAMPLE, include_encodings=ENCODINGS)
+    if not (encoding := found["encoding"]):
+        raise BinaryFileError(f"{name}: not a text file, nor of a format that bridgegraph reads")
     raw.seek(0)
-    return io.TextIOWrapper(raw, encoding, newline="")
+    return io.TextIOWrapper(raw, encoding.replace("ascii", "utf-8"), newline="")
 
 
 @contextmanager

@@ -33,6 +33,12 @@ _TYPES = _types(
 )
 
 
+def corefud_type(given: str) -> str:
+    """One of CorefUD's types, or none, for that of any corpus."""
+    usual = {"PER": "PERSON", "ORGANIZATION": "ORG", "PLACE": "LOC"}.get(given.upper())
+    return given and _TYPES.get(usual or given.upper(), "other")
+
+
 @dataclass(frozen=True)
 class Chain:
     """The mentions of one entity, as positions of markables in text order."""

@@ -9,6 +9,7 @@ from kg.support.workers import stop_if_unwanted
 from resolver.analysis.document import Document, NamedEntity, Token
 from resolver.analysis.layout import paragraphs, plain
 from resolver.analysis.repairs import repaired
+from resolver.analysis.syntax import scheme_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -85,14 +86,22 @@ def completed(document: Document, pieces: list[Piece], nlp: "Language") -> Docum
             Token(*span, t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), base + t.head.i, t.dep_)
             for t, span in zip(doc, offsets, strict=True)
         ]
+    usual = language(document.language).scheme
     whole = replace(
         document,
         tokens=document.tokens if document.scheme else tuple(tokens),
         sentences=document.sentences or tuple(sentences),
-        scheme=document.scheme or language(document.language).scheme,
+        scheme=document.scheme or _scheme(nlp, tokens) or usual,
         entities=tuple(entities) if document.entities is None else document.entities,
     )
-    if document.scheme:
+    if document.scheme or whole.scheme != usual:  # the repairs know only the usual labels
         return whole
     mended = repaired(whole, nlp)
     return mended if document.entities is None else replace(mended, entities=document.entities)
+
+
+def _scheme(nlp: "Language", tokens: Sequence[Token]) -> str | None:
+    """By the labels that the parser has or, if it does not list them, by those that it gave."""
+    parsers = [name for name in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(name).assigns]
+    labels = [label for name in parsers for label in getattr(nlp.get_pipe(name), "labels", ())]
+    return scheme_of(labels or {token.dep for token in tokens} - {"ROOT"})

@@ -4,7 +4,7 @@ Nouns head their prepositions, as in Universal Dependencies, and every label bec
 relations below, which are all that the extraction of markables needs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from resolver.analysis.document import Document
@@ -39,6 +39,18 @@ class Word:
 
 def _table(**labels: str) -> dict[str, str]:
     return {label: relation for relation, names in labels.items() for label in names.split()}
+
+
+_TELLTALE = {
+    "tiger": {"nk", "sb", "oa", "mo"},
+    "clear": {"pobj", "dobj", "prep", "nsubjpass", "poss", "relcl", "attr"},
+    "ud": {"nsubj", "obj", "obl", "nmod", "det", "case", "root", "amod"},
+}
+
+
+def scheme_of(labels: Iterable[str]) -> str | None:
+    known = {label.lower() for label in labels}
+    return next((name for name, telltale in _TELLTALE.items() if telltale & known), None)
 
 
 def tree(document: Document) -> list[Word]:

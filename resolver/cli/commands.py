@@ -98,6 +98,12 @@ def resolve() -> None:
 @weights_options
 @jobs_option
 @input_options
+@click.option(
+    "--text-field",
+    metavar="NAME",
+    help="The column or key with the text. [default: the evident one]",
+)
+@click.option("--id-field", metavar="NAME", help="The column or key with the id.")
 @reparse_option
 @click.option(
     "--id", "id_", metavar="ID", help="The id of the one document. [default: its file's name]"
@@ -119,6 +125,8 @@ def run(
     chunk_size: int,
     input_format: str | None,
     ontonotes: Path | None,
+    text_field: str | None,
+    id_field: str | None,
     reparse: bool,
     id_: str | None,
     no_store: bool,
@@ -134,8 +142,11 @@ def run(
         raise click.UsageError("--resume needs the store.")
     if from_store and as_stored:
         raise click.UsageError("Give either --from-store or --as-stored.")
-    if (from_store or as_stored) and (input_format or ontonotes or reparse or id_):
-        raise click.UsageError("--input-format, --ontonotes, --reparse and --id are for files.")
+    for_files = input_format, ontonotes, reparse, id_, text_field, id_field
+    if (from_store or as_stored) and any(for_files):
+        raise click.UsageError(
+            "--input-format, --ontonotes, --reparse, --id and the fields are for files."
+        )
     if not (paths or from_store or as_stored):
         raise click.UsageError("Missing argument 'PATH...'.")
     source = click.get_current_context().get_parameter_source("system")
@@ -175,6 +186,8 @@ def run(
                 input_format=input_format,
                 reparse=reparse,
                 ontonotes=ontonotes,
+                text_field=text_field,
+                id_field=id_field,
                 on_error=on_error,
             )
     return 1 if failures else 0
@@ -206,7 +219,8 @@ def explain(
     from resolver.api import Resolver
     from resolver.systems.explaining import as_lines
 
-    with Resolver(**settings | {"system": chosen_system(settings["system"])}) as resolver:
+    settings["system"] = chosen_system(settings["system"])
+    with Resolver(**settings) as resolver:
         found = resolver.explain(document, phrase, at=at)
     if output_format == "json":
         click.echo(json.dumps(found, indent=2, ensure_ascii=False))

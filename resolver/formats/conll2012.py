@@ -1,4 +1,4 @@
-"""CoNLL-2012, as in OntoNotes, and its DIRNDL variant."""
+"""CoNLL-2012, as in OntoNotes, and the layouts of DIRNDL and GUM."""
 
 import logging
 import re
@@ -10,12 +10,13 @@ from functools import partial
 from kg.support.errors import InputError
 from resolver.analysis.document import Extent, NamedEntity, Token
 from resolver.formats.constituents import with_dependencies
-from resolver.formats.record import Gold, Record, Source, from_sentences
+from resolver.formats.record import Gold, Record, Source, at_full_stops, from_sentences
 from resolver.formats.trees import cycle, with_scheme
 
 log = logging.getLogger("bridgegraph")
 Line = tuple[int, list[str]]  # its number in the file, and its cells
-_BEGIN = re.compile(r"#begin document\s+\(?(.+?)\)?(?:;\s*(?:part\s+(\d+))?\)?)?\s*")
+_BEGIN = re.compile(r"# ?begin document(?:\s+|$)\(?(.*?)\)?(?:;\s*(?:part\s+(\d+))?\)?)?\s*")
+_BRACKET = re.compile(r"\(?[^()|]+\)?")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _FEATURES = {
     **{"number=sg": "Number=Sing", "number=pl": "Number=Plur", "case=nom": "Case=Nom"},
@@ -29,21 +30,24 @@ _DIRNDL_EXTRAS = {"Constituents": 11, "Accent": 12, "Boundary": 13, "LexicalStat
 def read(source: Source) -> Iterator[Record | InputError]:
     for id_, sentences in _documents(source):
         try:
-            is_dirndl = bool(sentences) and _is_dirndl(sentences[0][0][1])
-            yield (_dirndl if is_dirndl else _ontonotes)(id_, sentences, source)
+            first = sentences[0][0][1] if sentences else []
+            layout = _gum if len(first) == 3 else _dirndl if _is_dirndl(first) else _ontonotes
+            yield layout(id_, sentences, source)
         except InputError as error:
             yield error
 
 
 def _documents(source: Source) -> Iterator[tuple[str, list[list[Line]]]]:
-    id_, opened = None, 0
+    id_, opened, count = None, 0, 0
     sentences: list[list[Line]] = [[]]
     for number, line in source.lines():
         if begin := _BEGIN.fullmatch(line):
             if id_ is not None:
                 break
             id_, opened, sentences = "_".join(filter(None, begin.groups())), number, [[]]
-        elif line.startswith("#end document") and id_ is not None:
+            count += 1
+            id_ = id_ or (source.stem if count == 1 else f"{source.stem}_{count}")
+        elif re.match("# ?end document", line) and id_ is not None:
             yield id_, list(filter(None, sentences))
             id_ = None
         elif not line.strip():
@@ -76,10 +80,10 @@ def _fail(fault: InputError) -> None:
 def _spans(
     lines: list[Line], column: int, source: Source, on_fault: Callable[[InputError], None] = _fail
 ) -> Iterator[tuple[str, Extent]]:
-    """The labelled brackets of a column: `(7`, `7)` and `(7)`, joined by bars."""
+    """The labelled brackets of a column: `(7`, `7)` and `(7)`, perhaps joined by bars."""
     opened: dict[str, list[int]] = defaultdict(list)
     for at, (number, cells) in enumerate(lines):
-        for item in cells[column].split("|"):
+        for item in _BRACKET.findall(cells[column]):
             label = item.strip("()")
             if item.startswith("("):
                 opened[label].append(at)
@@ -110,6 +114,20 @@ def _add_chains(gold: Gold, spans: Iterator[tuple[str, Extent]]) -> None:
         gold.mentions.add(extent)
     for mentions in chains.values():
         gold.chain(sorted(mentions))
+
+
+def _gum(id_: str, sentences: list[list[Line]], source: Source) -> Record:
+    """A number, a word, and its mentions: `(person-1` in GUM, `(1` in OntoGUM."""
+    lines = [line for sentence in sentences for line in sentence]
+    _check_columns(lines, 3, source)
+    words = [[Token(0, 0, cells[1]) for _, cells in sentence] for sentence in sentences]
+    spans = list(_spans(lines, 2, source))
+    types = {extent: label.rpartition("-")[0] for label, extent in spans if "-" in label}
+    document = from_sentences(id_, words if len(words) > 1 else at_full_stops(words[0]), source)
+    # GUM marks every mention. OntoGUM marks only those that corefer, and has no types.
+    gold = Gold(replace(document, markables=tuple(sorted(types)) or None, types=types))
+    _add_chains(gold, ((label.rpartition("-")[2], extent) for label, extent in spans))
+    return Record(gold.document, gold, "conll2012")
 
 
 def _ontonotes(id_: str, sentences: list[list[Line]], source: Source) -> Record:

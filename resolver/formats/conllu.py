@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from kg.support.errors import InputError
 from resolver.analysis.document import LONG_SENTENCE, MAX_SENTENCE_WORDS, Document, Extent, Token
@@ -21,7 +22,7 @@ _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
 
 def read(source: Source) -> Iterator[Record | InputError]:
     fields = ""
-    for count, (id_, lines) in enumerate(_documents(source), 1):
+    for count, (id_, lines) in enumerate(documents(source), 1):
         own = next((line for _, line in lines if _FIELDS.match(line)), "")
         fields = own or fields  # a file may declare them once, for all its documents
         try:
@@ -34,7 +35,7 @@ def read(source: Source) -> Iterator[Record | InputError]:
             yield error
 
 
-def _documents(source: Source) -> Iterator[tuple[str | None, list[Line]]]:
+def documents(source: Source) -> Iterator[tuple[str | None, list[Line]]]:
     id_, has_words = None, False
     lines: list[Line] = []
     for number, line in source.lines():
@@ -188,7 +189,7 @@ def _gold(document: Document, tree_bank: Any) -> Gold:
         for whole in mentions(entity)[:1]:
             gold.split += [(whole, m) for part in entity.split_ante for m in latest(part, whole)]
     for mention, extent in places.items():
-        gold.features[extent] = dict(mention.other)
+        gold.features[extent] = {unquote(k): unquote(v) for k, v in mention.other.items()}
         for link in mention.bridging:
             gold.antecedents.setdefault(extent, []).extend(latest(link.target, extent))
             gold.subtypes[extent] = link.relation

@@ -1,19 +1,25 @@
 """Write CorefUD: CoNLL-U with the links as `Bridge`."""
 
+import logging
 import re
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise
 from typing import Any
 from unicodedata import normalize
 
 from kg.support.errors import InputError
-from resolver.analysis.document import Extent
+from resolver.analysis.document import Extent, Token
+from resolver.analysis.entities import corefud_type
 from resolver.formats.conllu import extents, parsed
 from resolver.formats.overlay import Overlay, overlay
-from resolver.formats.record import Record
+from resolver.formats.record import Record, without_controls
 from resolver.results import Outcome
 
+log = logging.getLogger("bridgegraph")
 FIELDS = "eid-etype-head-other"
+_WITHIN_ONE = "%s: left out the link from %r, as the input has both its ends as one entity."
+_SCHEMES = {"clear": "ClearNLP, as in spaCy's English", "tiger": "TIGER, as in spaCy's German"}
 
 
 class ConlluWriter:
@@ -46,9 +52,11 @@ class ConlluWriter:
             mentions.join(chain)
         for anaphor, antecedent, relation in view.bridges:
             source, target = mentions.at(anaphor), mentions.at(antecedent)
-            if source.entity is target.entity:  # CorefUD cannot bridge within an entity
-                target = mentions.new(antecedent)
-            source.bridging.append((target.entity, relation))
+            if source.entity is target.entity:
+                words = " ".join(word.form for word in source.words)
+                log.warning(_WITHIN_ONE, view.document.id, words)
+            else:
+                source.bridging.append((target.entity, relation))
         return str(bank.to_conllu_string())
 
     def _declare(self, bank: Any, record: Record, view: Overlay) -> None:
@@ -95,7 +103,7 @@ class _Mentions:
 
     def new(self, extent: Extent, entity: Any = None) -> Any:
         if entity is None:
-            kind = re.sub(r"\W", "_", self.view.types.get(extent, ""))
+            kind = corefud_type(self.view.types.get(extent, ""))
             entity = self.bank.create_coref_entity(self.writer.fresh_id(self.bank), kind or None)
         head = self.nodes[self.view.heads.get(extent, extent[0])]
         # A mention cannot cross a sentence's end here.
@@ -146,36 +154,59 @@ class _Mentions:
 
 
 def _feature(text: str) -> str:
-    return re.sub(r"[|:=\s]", lambda match: f"%{ord(match[0]):02X}", text)
+    return re.sub(r"[-|:=,()%\s]", lambda match: f"%{ord(match[0]):02X}", text)
 
 
 def _line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(without_controls(text).split())
+
+
+def _sentences(view: Overlay) -> list[int]:
+    """A mention cannot cross a sentence's end here, so such sentences become one."""
+    mentions = [*view.gold.mentions, *(end for bridge in view.bridges for end in bridge[:2])]
+    inside = {at for first, stop in mentions for at in range(first + 1, stop)}
+    return [at for at in view.document.sentences if at not in inside]
 
 
 def _bare(view: Overlay) -> str:
     """The words and trees as plain CoNLL-U."""
     document = view.document
     tokens, lines = document.tokens or (), []
-    for number, (first, stop) in enumerate(pairwise((*document.sentences, len(tokens))), 1):
-        rows, text = [], ""
-        for at, token in enumerate(tokens[first:stop], first):
-            # The parser was given plainer quotes and spaces than the text has.
-            form = _line(normalize("NFC", document.text[token.start : token.end])) or "_"
-            glued = at + 1 < len(tokens) and tokens[at + 1].start == token.end
-            text += form if glued else f"{form} "
-            extras = view.gold.word_features.get(at, {})
-            misc = [f"{name}={_feature(value)}" for name, value in extras.items()]
-            misc += ["SpaceAfter=No"] * glued
-            is_root = token.head == at or not first <= (token.head or 0) < stop
-            head = "" if token.head is None else "0" if is_root else str(token.head - first + 1)
-            dep = "root" if head == "0" else token.dep
-            cells = (_line(token.lemma), token.pos, token.tag, token.morph, head, dep, "")
-            row = [str(at - first + 1), form, *cells, "|".join(misc)]
-            rows.append("\t".join(cell or "_" for cell in row))
-        name = re.sub(r"[\s/]", "_", document.id)
+    name = re.sub(r"[\s/]", "_", without_controls(document.id))
+    if view.gold.review:
+        lines.append(f"# meta::review = {view.gold.review}")
+    if document.scheme in _SCHEMES:
+        labels = _SCHEMES[document.scheme]
+        lines.append(f"# meta::trees = not Universal Dependencies (UD); the labels are {labels}")
+    for number, (first, stop) in enumerate(pairwise((*_sentences(view), len(tokens))), 1):
         gap = document.text[tokens[first - 1].end : tokens[first].start] if first else ""
+        text, rows = _sentence(view, range(first, stop))
         lines += ["# newpar"] * (gap.count("\n") > 1)
-        lines += [f"# meta::review = {view.gold.review}"] * bool(view.gold.review and not first)
-        lines += [f"# sent_id = {name}-{number}", f"# text = {text.strip()}", *rows, ""]
+        lines += [f"# sent_id = {name}-{number}", f"# text = {text}", *rows, ""]
     return "\n".join(lines) + "\n"
+
+
+def _sentence(view: Overlay, own: range) -> tuple[str, list[str]]:
+    tokens: Sequence[Token] = view.document.tokens or ()
+    roots = [at for at in own if tokens[at].head == at or (tokens[at].head or 0) not in own]
+    rows, text = [], ""
+    for (start, end), group in groupby(own, key=lambda at: tokens[at][:2]):
+        # The parser was given plainer quotes and spaces than the text has.
+        words, written = list(group), _line(normalize("NFC", view.document.text[start:end])) or "_"
+        glued = words[-1] + 1 < len(tokens) and tokens[words[-1] + 1].start == end
+        text += written if glued else f"{written} "
+        spacing = ["SpaceAfter=No"] * glued
+        if len(words) > 1:
+            numbers = f"{words[0] - own.start + 1}-{words[-1] - own.start + 1}"
+            rows.append([numbers, written, *[""] * 7, "".join(spacing)])
+        for at in words:
+            token, extras = tokens[at], view.gold.word_features.get(at, {})
+            misc = [f"{k}={_feature(v)}" for k, v in extras.items()] + spacing * (len(words) == 1)
+            head, dep = token.head, token.dep
+            if head is not None and at in roots:
+                head, dep = (own.start - 1, "root") if at == roots[0] else (roots[0], "dep")
+            form = written if len(words) == 1 else _line(token.form)
+            cells = _line(token.lemma), token.pos, token.tag, token.morph
+            tree = "" if head is None else str(head - own.start + 1), dep, ""
+            rows.append([str(at - own.start + 1), form, *cells, *tree, "|".join(misc)])
+    return text.strip(), ["\t".join(cell or "_" for cell in row) for row in rows]

@@ -11,11 +11,12 @@ from xml.parsers import expat
 
 from kg.support.errors import InputError
 from kg.support.files import read_text
-from resolver.analysis.document import Document, Extent, Token
+from resolver.analysis.document import Extent, Token
 from resolver.formats import conll2012
-from resolver.formats.record import Gold, Record, Source, from_sentences
+from resolver.formats.record import Gold, Record, Source, at_full_stops, from_sentences
 
 ENTITY_LEVEL = "_entity_level"
+_POINTERS = ("bridged_from", "second_bridged_from", "third_bridged_from")
 _SPAN = re.compile(r"word_(\d{1,9})")
 
 
@@ -33,16 +34,20 @@ def read(source: Source) -> Iterator[Record]:
     gold = _ontonotes(id_, source.ontonotes, source) if source.ontonotes else _basedata(id_, source)
     size = len(gold.document.tokens or ())
     extents = {m.attributes.get("id"): _extent(m, size, source) for m in markables}
-    document = replace(gold.document, language="en", markables=tuple(sorted({*extents.values()})))
+    # An element that is no mention, such as a clause, is there only to be an antecedent.
+    phrases = {extents[m.attributes.get("id")] for m in markables if _is_mention(m)}
+    document = replace(gold.document, language="en", markables=tuple(sorted(phrases)))
     gold.document, gold.genre = document, "news"
-    gold.mentions.update(extents.values())
-    for markable in markables:
+    gold.mentions.update(phrases)
+    for markable in filter(_is_mention, markables):
         attributes, extent = markable.attributes, extents[markable.attributes.get("id")]
         if "information_status" in attributes:
             gold.features[extent] = {"infstat": attributes["information_status"]}
         if attributes.get("mediated_type") == "bridging":
-            names = re.findall(r"markable_\d+", attributes.get("bridged_from", ""))
+            pointers = " ".join(attributes.get(name, "") for name in _POINTERS)
+            names = dict.fromkeys(re.findall(r"markable_\d+", pointers))
             gold.antecedents[extent] = [extents[name] for name in names if name in extents]
+            gold.mentions.update(gold.antecedents[extent])
             gold.subtypes[extent] = attributes.get("bridge_type", "")
     if coreference := _sibling(source, f"{id_}_coref_level.xml"):
         chains = defaultdict(list)
@@ -54,6 +59,10 @@ def read(source: Source) -> Iterator[Record]:
             gold.mentions.update(mentions)
             gold.chain(sorted(mentions))
     yield Record(document, gold, "isnotes")
+
+
+def _is_mention(element: Element) -> bool:
+    return element.attributes.get("mention") != "no"
 
 
 def _elements(source: Source, tag: str) -> list[Element]:
@@ -115,10 +124,8 @@ def _basedata(id_: str, source: Source) -> Gold:
             f"--ontonotes, or put {id_}_words.xml in Basedata."
         )
     tokens = [Token(0, 0, "".join(word.text).strip() or "_") for word in _elements(words, "word")]
-    starts = {0} | {at for at, token in enumerate(tokens, 1) if token.form in (".", "?", "!")}
-    if sentences := _sibling(source, f"{id_}_sentence_level.xml"):
-        elements = _elements(sentences, "markable")
-        starts = {0} | {_extent(element, len(tokens), sentences)[0] for element in elements}
-    edges = sorted(starts | {len(tokens)})
-    document: Document = from_sentences(id_, (tokens[a:b] for a, b in pairwise(edges)), source)
-    return Gold(document)
+    if not (sentences := _sibling(source, f"{id_}_sentence_level.xml")):
+        return Gold(from_sentences(id_, at_full_stops(tokens), source))
+    starts = {_extent(x, len(tokens), sentences)[0] for x in _elements(sentences, "markable")}
+    edges = sorted({0, *starts, len(tokens)})
+    return Gold(from_sentences(id_, (tokens[a:b] for a, b in pairwise(edges)), source))

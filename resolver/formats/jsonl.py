@@ -1,41 +1,102 @@
 """JSON Lines: an `id` with `text`, with pre-tokenised `sentences`, or with both."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from kg.languages import LANGUAGES
+from kg.languages.detection import named_language
 from kg.support.errors import InputError
 from resolver.analysis.document import MAX_WORDS, Document, Token, text_id
 from resolver.formats import jsonl_gold
+from resolver.formats.everyday import fields
+from resolver.formats.everyday.extracted import as_json
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
+
+_OURS = {"id", "text", "sentences", "language", "metadata"}
+_OUTPUT = {"links", "entities", "facts", "review", "rejected"}
 
 
 def read(source: Source) -> Iterator[Record | InputError]:
-    for number, item in _items(source):
+    items = _items(source)
+    opening = list(islice(items, 20))
+    chosen = _fields([item for _, item in opening if isinstance(item, dict)], source)
+    for number, item in chain(opening, items):
         try:
             if isinstance(item, Exception):
                 raise ValueError(f"not valid JSON ({getattr(item, 'msg', 'nested too deeply')})")
-            found = document(item, f"{source.stem}_{number}", source)
+            found = document(_renamed(item, chosen, source), f"{source.stem}_{number}", source)
             gold = jsonl_gold.read_gold(item, found) if jsonl_gold.is_gold(item) else None
             yield Record(found, gold, "jsonl")
         except ValueError as error:
             yield source.fault(number, str(error))
 
 
+def _flat(item: Mapping[str, Any]) -> dict[str, Any]:
+    """With the keys of nested objects too, as `post.body`."""
+    inner = {k: v for k, v in item.items() if isinstance(v, dict)}
+    return {**item, **{f"{k}.{name}": x for k, v in inner.items() for name, x in v.items()}}
+
+
+def _fields(sample: Sequence[Mapping[str, Any]], source: Source) -> fields.Fields:
+    flat = [_flat(item) for item in sample]
+    names = dict.fromkeys(name for item in flat for name in item)
+    is_plain = {"text", "sentences"} & names.keys() or all(len(_usual(x)) == 1 for x in sample)
+    if is_plain and not source.text_field:
+        source, names["text"] = replace(source, text_field="text"), None
+    return fields.choose(names, flat, source, "key") if sample else fields.Fields("text", None)
+
+
+def _usual(item: Mapping[str, Any]) -> list[str]:
+    """The keys that hold a string, and have a name that texts often have."""
+    named = (key for key in item if fields.simplified(key) in fields.TEXT_NAMES)
+    return [key for key in named if isinstance(item[key], str)]
+
+
+def _renamed(item: Any, chosen: fields.Fields, source: Source) -> Any:
+    """With its text and its id under our keys."""
+    if not isinstance(item, dict):
+        return item
+    flat = _flat(item)
+    text = chosen.text
+    if text not in flat and not source.text_field:  # files are joined from several sources
+        text = next(iter(_usual(item)), text)
+    id_ = chosen.id if source.id_field else fields.id_among(item)
+    if text not in flat and "sentences" not in item:
+        raise ValueError(f'expected an object with "{text}" or "sentences"')
+    ours = {new: flat[old] for new, old in (("text", text), ("id", id_)) if old and old in flat}
+    rest = {key: value for key, value in item.items() if key not in (text, id_)}
+    displaced = {key: rest.pop(key) for key in ("id", "text") if key in rest}
+    given = rest.get("metadata")
+    given = given if isinstance(given, dict) else {}
+    return rest | ours | ({"metadata": displaced | given} if displaced else {})
+
+
 def _items(source: Source) -> Iterator[tuple[int, Any]]:
     """The lines' values, or else those of a file that is one JSON object or array."""
     first = next((line for _, line in source.lines() if line.strip()), "")
-    is_lines = isinstance(_parsed(first), dict)
+    is_lines = isinstance(_parsed(first), dict) and not _wrapped(_parsed(first))
     whole = None if is_lines else _parsed(source.start(MAX_HELD))
     if isinstance(whole, list | dict):
-        yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+        listed = whole if isinstance(whole, list) else _wrapped(whole) or [whole]
+        yield from enumerate(({"text": x} if isinstance(x, str) else x for x in listed), 1)
     elif first.strip() in ("[", "{") and isinstance(whole, Exception):
         source.whole()  # it may be sound, and only too long
         yield getattr(whole, "lineno", 1), whole
     else:
-        yield from ((number, _parsed(line)) for number, line in source.lines() if line.strip())
+        for number, line in source.lines():
+            source.held = 0
+            if line.strip():
+                yield number, _parsed(line)
+
+
+def _wrapped(whole: dict[str, Any]) -> list[Any]:
+    """The documents of an object such as {"data": [...]}, which has no text of its own."""
+    lists = [v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    has_text = "sentences" in whole or _usual(whole)
+    return lists[0] if len(lists) == 1 and not has_text else []
 
 
 def _parsed(text: str) -> Any:
@@ -49,31 +110,31 @@ def document(item: Any, default_id: str, source: Source) -> Document:
     if not isinstance(item, dict) or not ({"text", "sentences"} & set(item)):
         raise ValueError('expected an object with "text" or "sentences"')
     id_, text, sentences = item.get("id", default_id), item.get("text"), item.get("sentences")
-    language = item.get("language")
-    if type(id_) not in (str, int) or item.get("id") == "":
-        raise ValueError('"id" must be a string or a whole number')
+    language = named_language(item.get("language") or item.get("lang"))
+    id_ = id_.get("$oid") if isinstance(id_, dict) else id_  # as MongoDB exports it
+    id_ = int(id_) if isinstance(id_, float) and id_.is_integer() else id_
+    if type(id_) not in (str, int, float) or item.get("id") == "":
+        raise ValueError('"id" must be a string or a number')
     if not isinstance(text, str) and (text is not None or sentences is None):
         raise ValueError('"text" must be a string')
-    if language not in (None, *LANGUAGES):
+    if item.get("language") and not language:
         known = " or ".join(f'"{code}"' for code in LANGUAGES)
-        raise ValueError(f'"language" must be {known}, not {language!r}')
-    metadata = item.get("metadata")
-    metadata = metadata if isinstance(metadata, dict) else {}
+        raise ValueError(f'"language" must be {known}, not {item["language"]!r}')
+    is_output = {"links", "language"} <= item.keys() or jsonl_gold.is_gold(item)
+    reserved = _OURS | _OUTPUT if is_output else _OURS
+    given = item.get("metadata")
+    metadata = {key: value for key, value in item.items() if key not in reserved}
+    metadata |= given if isinstance(given, dict) else {} if given is None else {"metadata": given}
     if sentences is None:
         found = Document(str(id_), text or "", source=source.origin)
     else:
         found = from_sentences(str(id_), _tokens(sentences), source)
         found = found if text is None else _aligned(found, text)
     try:
-        written = json.dumps(metadata, ensure_ascii=False, default=str)
-        (found.id + found.text + written).encode()
+        (found.id + found.text + json.dumps(metadata, ensure_ascii=False, default=str)).encode()
     except UnicodeEncodeError:
         raise ValueError("its text holds half of a surrogate pair") from None
-    return replace(found, language=language, metadata=json.loads(written, parse_constant=_nothing))
-
-
-def _nothing(_constant: str) -> None:
-    """NaN and Infinity, which Python writes but JSON does not have."""
+    return replace(found, language=language, metadata=as_json(metadata))
 
 
 def _tokens(sentences: Any) -> list[list[Token]]:

@@ -1,5 +1,6 @@
 """Find the files that the user means, recognise each one's format, and read it."""
 
+import io
 import logging
 import os
 import re
@@ -7,12 +8,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from kg.support.errors import BridgegraphError, InputError
 from kg.support.files import BinaryFileError, reading, seekable, text_stream
 from kg.support.paths import PathLike
 from resolver.analysis.document import Document
-from resolver.formats import INPUT_FORMATS, conll2012, conllu, isnotes, jsonl, webanno
+from resolver.formats import INPUT_FORMATS, conll2012, conllu, conllua, isnotes, jsonl, webanno
+from resolver.formats.everyday import mail, markup, office, subtitles, tables
+from resolver.formats.recognition import packed_format, recognise
 from resolver.formats.record import Record, Source, printable
 
 log = logging.getLogger("bridgegraph")
@@ -29,31 +33,24 @@ READERS: dict[str, Callable[[Source], Iterable[Record | InputError]]] = {
     "webanno": webanno.read,
     "conll2012": conll2012.read,
     "isnotes": isnotes.read,
+    "conllua": conllua.read,
+    "csv": tables.read_csv,
+    "tsv": tables.read_csv,
+    "html": markup.read_html,
+    "markdown": markup.read_markdown,
+    "eml": mail.read,
+    "srt": subtitles.read_srt,
+    "vtt": subtitles.read_vtt,
 }
-_SIGNS = (
-    ("webanno", r"\A\s*#FORMAT=WebAnno TSV 3|^#Text=.*\n\d+-1\t\d+-\d+\t"),
-    ("jsonl", r'\A\s*(?:\[\s*)?\{\s*"'),
-    ("conll2012", r"^#begin document"),
-    ("conllu", r"^# ?(?:sent_id ?=|newdoc\b|global\.)|^1(?:-\d+)?(?:\t[^\t\n]+){7,}"),
-    ("isnotes", r"<markables[\s>]|<!DOCTYPE markables"),
-)
-_MARKUP = r"\A\s*(?:<\?xml|<!doctype|<html|%PDF-|\{\\rtf|#FORMAT=WebAnno)"
+_PACKED: dict[str | None, Callable[[IO[bytes], Source], Iterable[Record | InputError]]] = {
+    "xlsx": tables.read_xlsx,
+    "docx": office.read_docx,
+    "pdf": office.read_pdf,
+}
 # The other files of an MMAX project, which its entity level brings in.
-_MMAX = re.compile(r".*(?:_words\.xml|(?<!_entity)_level\.xml|\.mmax|\.dtd|_paths\.xml)")
-
-
-def recognise(source: Source) -> str:
-    start = source.start(20_000).replace("\r\n", "\n").replace("\r", "\n")
-    for name, sign in _SIGNS:
-        if re.search(sign, start, re.MULTILINE):
-            return name
-    if re.match(_MARKUP, start, re.IGNORECASE):
-        raise InputError(
-            f"{source.name}: this is mark-up or a format that bridgegraph does not read. "
-            "Save it as plain text, or use --input-format text."
-        )
-    suffix = source.path.suffix.lower() if source.path else ""
-    return {".jsonl": "jsonl", ".conllu": "conllu"}.get(suffix, "text")
+_MMAX = re.compile(
+    r".*(?:_(?:words|paths|scheme|customization)\.xml|(?<!_entity)_level\.xml|\.(?:mmax|dtd|xsl))"
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +104,8 @@ class Reader:
     reparse: bool = False
     ontonotes: Path | None = None
     id: str | None = None  # for the one document of the input
+    text_field: str | None = None
+    id_field: str | None = None
 
     def records(
         self,
@@ -136,9 +135,16 @@ class Reader:
         """Each document of a file, or its fault, with the bytes that have been read."""
         name = printable(str(item.path)) if item.path else "standard input"
         with reading(Path(name)), seekable(item.path) as raw:
-            source = Source(text_stream(raw, name), name, item.path, self.ontonotes)
-            record = None
-            found = READERS[self.input_format or recognise(source)](source)
+            kind, record = self.input_format or packed_format(raw, name), None
+            stream = io.StringIO() if kind in _PACKED else text_stream(raw, name)
+            source = Source(stream, name, item.path, self.ontonotes, self.text_field, self.id_field)
+            if stream.encoding == "Windows-1252":
+                log.info("%s is not UTF-8, and is read as Windows-1252.", name)
+            found: Iterable[Record | InputError] = (
+                _PACKED[kind](raw, source)
+                if kind in _PACKED
+                else READERS[kind or recognise(source)](source)
+            )
             for record in _only(found, self.id, name) if self.id else found:
                 source.held = 0
                 if isinstance(record, Record):
@@ -149,7 +155,8 @@ class Reader:
 
     def _prepared(self, record: Record, source: Source) -> Record:
         is_named_by_file = re.fullmatch(rf"{re.escape(source.stem)}(_\d+)?", record.document.id)
-        if is_named_by_file and source.path and not self.id:
+        # Rows are often numbered from 1 in every file.
+        if (is_named_by_file or record.format in ("csv", "xlsx")) and source.path and not self.id:
             record = replace(record, file_stem=source.stem)
         if not record.document.text.strip():
             log.warning("%s: the document %r is empty", source.name, record.document.id)
@@ -165,12 +172,19 @@ def _only(found: Iterable[Record | InputError], id_: str, name: str) -> list[Rec
     return [r.with_id(printable(id_)) if isinstance(r, Record) else r for r in records]
 
 
-def make_reader(input_format: str | None, reparse: bool, ontonotes: PathLike | None) -> Reader:
+def make_reader(
+    input_format: str | None,
+    reparse: bool,
+    ontonotes: PathLike | None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+) -> Reader:
     if input_format not in (None, *INPUT_FORMATS):
         raise InputError(
             f"No input format {input_format!r}. There are: {', '.join(INPUT_FORMATS)}."
         )
-    return Reader(input_format, reparse, Path(ontonotes) if ontonotes else None)
+    folder = Path(ontonotes) if ontonotes else None
+    return Reader(input_format, reparse, folder, text_field=text_field, id_field=id_field)
 
 
 def origins(inputs: Iterable[Input]) -> set[str]:

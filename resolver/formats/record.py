@@ -1,9 +1,11 @@
 """What a reader yields: a document for the systems, and the rest of its file kept apart."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -26,6 +28,7 @@ _RELATION_BY_WORD = {
     "attribute": "attribute",
     "set": "set",
     "member": "set",
+    "element": "set",
 }
 
 
@@ -78,7 +81,7 @@ class Record:
     gold: Gold | None = None
     format: str = "text"
     original: str = ""  # the document's part of its file, for writers of the same format
-    file_stem: str = ""  # set if the id was made from it, for want of one in the file
+    file_stem: str = ""  # set if the id may be lengthened by it, to tell it from another file's
 
     def with_id(self, id_: str) -> "Record":
         if id_ == self.document.id:
@@ -95,6 +98,8 @@ class Source:
     name: str  # as the user wrote it
     path: Path | None = None  # None for standard input
     ontonotes: Path | None = None
+    text_field: str | None = None
+    id_field: str | None = None
     held: int = 0  # the characters that `lines` has given since the last whole document
 
     @classmethod
@@ -106,11 +111,17 @@ class Source:
         return printable(str(self.path.resolve())) if self.path else "-"
 
     @property
+    def _unpacked(self) -> Path:
+        path = self.path or Path("stdin")
+        return Path(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
+
+    @property
     def stem(self) -> str:
-        if self.path is None:
-            return "stdin"
-        packed = self.path.suffix.lower() in (".gz", ".xz")
-        return printable(Path(self.path.stem).stem if packed else self.path.stem)
+        return printable(self._unpacked.stem)
+
+    @property
+    def suffix(self) -> str:
+        return self._unpacked.suffix.lower()
 
     def start(self, length: int) -> str:
         self.stream.seek(0)
@@ -154,3 +165,14 @@ def from_sentences(id_: str, sentences: Iterable[Sequence[Token]], source: Sourc
             offset += len(token.form) + 1
     document = Document(id_, "\n".join(lines), source=source.origin)
     return replace(document, tokens=tuple(tokens), sentences=tuple(starts))
+
+
+def at_full_stops(tokens: Sequence[Token]) -> list[Sequence[Token]]:
+    """Sentences, for a file that marks none."""
+    stops = {at for at, token in enumerate(tokens, 1) if token.form in (".", "?", "!")}
+    return [tokens[a:b] for a, b in pairwise(sorted({0, *stops, len(tokens)}))]
+
+
+def without_controls(text: str) -> str:
+    """For formats that have no escape for them. Offsets stay as they are."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]", " ", text)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from resolver.analysis.document import Document, Token
+from resolver.analysis.syntax import scheme_of
 
 
 def _by_tag(**tags: str) -> dict[str, str]:
@@ -26,11 +27,6 @@ _UNIVERSAL = _by_tag(
     PART="POS RP PTKZU PTKNEG PTKVZ",
     AUX="MD",
 )
-_TELLTALE = {
-    "tiger": {"nk", "sb", "oa", "mo"},
-    "clear": {"pobj", "dobj", "prep", "nsubjpass", "poss", "relcl", "attr"},
-    "ud": {"nsubj", "obj", "obl", "nmod", "det", "case", "root", "amod"},
-}
 
 
 def universal_pos(tag: str) -> str:
@@ -57,7 +53,6 @@ def with_scheme(document: Document) -> Document:
     tokens: Sequence[Token] = document.tokens or ()
     if not all(t.head is not None and t.dep and (t.pos or t.tag) for t in tokens):
         return document
-    labels = {token.dep.lower() for token in tokens}
-    scheme = next((name for name, telltale in _TELLTALE.items() if telltale & labels), None)
+    scheme = scheme_of(token.dep for token in tokens)
     tagged = tuple(t if t.pos else t._replace(pos=universal_pos(t.tag)) for t in tokens)
     return replace(document, tokens=tagged, scheme=scheme)

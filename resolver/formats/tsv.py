@@ -12,8 +12,10 @@ _ROW = re.compile(r"(\d{1,9})-(\d{1,9})(\.\d+)? *\t")
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.+)")
 _ITEM = re.compile(r"(?:\\.|[^|\\]|\\$)+")
 _NUMBERED = re.compile(r"(.*)(?<!\\)\[(\d{1,9})\]")
-_POINTER = re.compile(r"(\d+-\d+)(?:\.\d+)?(?:\[(\d{1,9})_(\d{1,9})\])?")
+_POINTER = re.compile(r"(\d+-\d+(?:\.\d+)?)(?:\[(\d{1,9})_(\d{1,9})\])?")
 _RESERVED = re.compile(r"\\|\[|\]|\||_|->|;|\*|\t|\n|\r")
+_ANAPHORIC = re.compile(r"(?i)bridg|coref|anaph")
+_LABEL = re.compile(r"(?i)(?:type|label|value|relation)$")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}
 
 
@@ -61,17 +63,23 @@ class Row:
     def is_part(self) -> bool:
         return "." in self.cells[0]
 
+    @property
+    def is_empty(self) -> bool:
+        """A sub-token of no width, which marks a place between letters."""
+        return len(set(self.cells[1].split("-"))) == 1 and self.is_part
+
 
 class Span(NamedTuple):
     extent: Extent
     number: int  # 0 where the file needed none to tell spans apart
     values: dict[str, str]
+    row: Row  # its first, which may be that of a sub-token
 
 
 class Relation(NamedTuple):
     source: Extent
     target: Extent  # on whose first row the relation stands
-    label: str
+    labels: list[str]  # one for each feature
 
 
 @dataclass
@@ -94,7 +102,27 @@ class Sheet:
         called = [
             x for x in joined + spans if re.search("referent|markable|mention|entity", x.name)
         ]
+        names = self.named("namedentity")
+        if not joined and names and any(map(self._is_anaphoric, self.relations_on(names))):
+            return names
         return next(iter(called + joined), None)
+
+    def _is_anaphoric(self, layer: Layer) -> bool:
+        return bool(_ANAPHORIC.search(layer.name)) or self._anaphoric_feature(layer) is not None
+
+    def _anaphoric_feature(self, layer: Layer) -> int | None:
+        found = (
+            at
+            for at in range(layer.width - 1)
+            if any(_ANAPHORIC.match(row.cells[layer.column + at]) for row in self.rows)
+        )
+        return next(found, None)
+
+    def label_feature(self, layer: Layer) -> int:
+        """Which of a relation layer's features says what kind of link it is."""
+        usual = (at for at, name in enumerate(layer.features) if _LABEL.search(name))
+        used = self._anaphoric_feature(layer)
+        return min(next(usual, 0), max(layer.width - 2, 0)) if used is None else used
 
     def spans(self, layer: Layer) -> list[Span]:
         found: dict[tuple[int, int], Span] = {}
@@ -103,7 +131,7 @@ class Sheet:
             for at, item in enumerate(cells[0]):
                 numbered = _NUMBERED.fullmatch(item)
                 number = int(numbered[2]) if numbered else 0
-                key = number, 0 if number else row.token
+                key = number, 0 if number else row.line
                 if key in found:
                     found[key] = found[key]._replace(extent=(found[key].extent[0], row.token + 1))
                     continue
@@ -112,22 +140,28 @@ class Sheet:
                     for name, cell in zip(layer.features, cells, strict=False)
                     if (value := _value(cell, at, number))
                 }
-                found[key] = Span((row.token, row.token + 1), number, values)
+                found[key] = Span((row.token, row.token + 1), number, values, row)
         return list(found.values())
 
     def relations(self, layer: Layer, spans: list[Span]) -> Iterator[Relation]:
+        """Without those that have an end of no width."""
         numbered = {span.number: span.extent for span in spans if span.number}
+        rows = {row.cells[0]: row for row in self.rows}
         for row in self.rows:
-            labels = items(row.cells[layer.column]) if layer.width > 1 else []
-            for at, item in enumerate(items(row.cells[layer.column + layer.width - 1])):
+            *features, pointers = map(items, row.cells[layer.column : layer.column + layer.width])
+            for at, item in enumerate(pointers):
                 pointer = _POINTER.fullmatch(item)
                 numbers = [int(n or 0) for n in pointer.groups()[1:]] if pointer else []
-                if not pointer or pointer[1] not in self.places or set(numbers) - {0, *numbered}:
+                # Some tools point at the token that holds a sub-token, or the other way round.
+                other = pointer and (rows.get(pointer[1]) or rows.get(pointer[1].partition(".")[0]))
+                if not other or (spans and set(numbers) - {0, *numbered}):
                     raise self.source.fault(row.line, f"the relation to {item} leads nowhere")
-                tokens = self.places[pointer[1]], row.token
-                ends = [numbered.get(n, (t, t + 1)) for n, t in zip(numbers, tokens, strict=True)]
-                label = unescape(labels[at]) if at < len(labels) and labels[at] != "*" else ""
-                yield Relation(ends[0], ends[1], label)
+                if not (other.is_empty or row.is_empty):
+                    source, target = (
+                        numbered.get(number, (end.token, end.token + 1))
+                        for number, end in zip(numbers, (other, row), strict=True)
+                    )
+                    yield Relation(source, target, [_value(cell, at, 0) for cell in features])
 
 
 def _value(cell: list[str], at: int, number: int) -> str:
@@ -155,8 +189,17 @@ def read_sheet(source: Source) -> Sheet:
             cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
             if set(cells[column:]) == {"_"}:  # GUMBridge has such a row
                 del cells[column:]
-            if len(cells) != column or not all(cell.strip() for cell in cells):
+            if row[3] and len(cells) == 2 == column - 1:
+                cells.append("")
+            if len(cells) != column:
                 raise source.fault(number, f"expected {column} columns, found {len(cells)}")
+            # A sub-token may have no text.
+            if empty := [
+                n for n, cell in enumerate(cells, 1) if not cell and (n != 3 or not row[3])
+            ]:
+                raise source.fault(
+                    number, f"column {empty[0]} is empty, where a value or _ belongs"
+                )
             if not re.fullmatch(r"\d{1,9}-\d{1,9}", cells[1]):
                 raise source.fault(number, f"expected offsets such as 0-5, found {cells[1]!r}")
             place = f"{row[1]}-{row[2]}"

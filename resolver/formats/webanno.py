@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from resolver.analysis.document import Document, Extent, NamedEntity, Token
@@ -11,6 +11,7 @@ from resolver.formats.trees import cycle, with_scheme
 from resolver.formats.tsv import Layer, Sheet, items, read_sheet, unescape
 
 MAX_GAP = 1_000  # blank characters between two sentences
+BRIDGING, SPLIT, COREFERENCE = "bridging", "split", "coreference"
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -22,6 +23,10 @@ def read(source: Source) -> Iterator[Record]:
         _add_spans(gold, sheet, layer)
     for chain_layer in (layer for layer in sheet.layers if layer.kind == "CH"):
         _add_chains(gold, sheet, chain_layer)
+    joining = sheet.relations_on(layer) if layer else []
+    gold.has_entities = any(
+        x.kind == "CH" or (x in joining and "bridg" not in x.name) for x in sheet.layers
+    )
     whole = source.whole()
     review = re.search(r"(?m)^#Review=(\w+)", whole)
     gold.review = review[1] if review else ""
@@ -32,11 +37,16 @@ def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def is_bridging(label: str, layer: Layer) -> bool:
-    """In GUMBridge, a bare `bridge` is a split antecedent."""
-    if "bridg" in layer.name and "coref" not in layer.name:
-        return not label.lower().startswith("coref")
-    return label.lower().startswith("bridg") and label != "bridge"
+def kind_of(labels: Sequence[str], layer: Layer) -> tuple[str, str]:
+    """A relation's kind, and its subtype. The label may be in any feature."""
+    marked = [x for x in labels if x.lower().startswith(("bridg", "coref"))]
+    label = next(iter(marked or filter(None, labels)), "").split(";")[0]
+    is_bridging_layer = "bridg" in layer.name and "coref" not in layer.name
+    if label == "bridge:aggr" or (label == "bridge" and not is_bridging_layer):
+        return SPLIT, ""
+    if label.lower().startswith("bridg") or (is_bridging_layer and not marked):
+        return BRIDGING, label.removeprefix("bridge:")
+    return COREFERENCE, ""
 
 
 def _document(sheet: Sheet) -> Document:
@@ -61,18 +71,28 @@ def _document(sheet: Sheet) -> Document:
 def _located(line: str, forms: list[str]) -> tuple[str, list[tuple[int, int]]]:
     """A sentence's text and its words' places. Tools differ in what they escape, and where."""
     plain = [unescape(form) for form in forms]
-    attempts = ((unescape(line), plain), (line, plain), (line, forms), (" ".join(plain), plain))
-    for text, words in attempts if plain != forms else (attempts[2], attempts[0], attempts[3]):
+    attempts = [(unescape(line), plain), (line, plain), (line, forms)]
+    attempts += [(_from_java(line), plain), (" ".join(plain), plain)]
+    if plain == forms:
+        attempts.insert(0, (line, forms))
+    for text, words in attempts:
         places, offset = [], 0
         for word in words:
             start = text.find(word, offset)
-            if start < 0 or text[offset:start].strip():
+            # Between two words there is only what cannot be seen.
+            if start < 0 or any(c.isprintable() and c != " " for c in text[offset:start]):
                 break
             offset = start + len(word)
             places.append((start, offset))
         else:
             break
     return text, places
+
+
+def _from_java(line: str) -> str:
+    """Older releases wrote all that is not ASCII as Java does, in UTF-16 units."""
+    line = re.sub(r'\\u([0-9a-fA-F]{4})|\\(")', lambda m: m[2] or chr(int(m[1], 16)), line)
+    return unescape(line).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _with_syntax(document: Document, sheet: Sheet) -> Document:
@@ -86,21 +106,24 @@ def _with_syntax(document: Document, sheet: Sheet) -> Document:
             values: dict = {field: span.values.get(feature, "")}
             tokens[span.extent[0]] = tokens[span.extent[0]]._replace(**values)
     if (layer := sheet.named("dependency")) and layer.kind == "RL":
-        for head, (at, _), label in sheet.relations(layer, []):
-            tokens[at] = tokens[at]._replace(head=head[0], dep=label)
+        for head, (at, _), labels in sheet.relations(layer, []):
+            tokens[at] = tokens[at]._replace(head=head[0], dep="".join(labels[:1]))
         heads = [at if token.head is None else token.head for at, token in enumerate(tokens)]
         if (looping := cycle(heads)) is not None:
             line = next(row.line for row in sheet.rows if row.token == looping)
             raise sheet.source.fault(line, "this word depends on itself")
     names = sheet.spans(layer) if (layer := sheet.named("namedentity")) else []
     entities = tuple(
-        NamedEntity(*s.extent, s.values["value"]) for s in names if "value" in s.values
+        NamedEntity(*s.extent, s.values["value"])
+        for s in names
+        if "value" in s.values and not s.row.is_empty
     )
     return with_scheme(replace(document, tokens=tuple(tokens), entities=entities or None))
 
 
 def _add_spans(gold: Gold, sheet: Sheet, layer: Layer) -> None:
-    spans = sheet.spans(layer)
+    numbered = sheet.spans(layer)
+    spans = [span for span in numbered if not span.row.is_empty]
     gold.mentions.update(span.extent for span in spans)
     gold.features = {s.extent: {k: v for k, v in s.values.items() if k != "entity"} for s in spans}
     gold.document = replace(
@@ -109,12 +132,13 @@ def _add_spans(gold: Gold, sheet: Sheet, layer: Layer) -> None:
         types={span.extent: span.values["entity"] for span in spans if "entity" in span.values},
     )
     for relations in sheet.relations_on(layer):
-        for anaphor, antecedent, label in sheet.relations(relations, spans):
+        for anaphor, antecedent, labels in sheet.relations(relations, numbered):
             gold.mentions.update((anaphor, antecedent))
-            if is_bridging(label, relations):
+            kind, subtype = kind_of(labels, relations)
+            if kind == BRIDGING:
                 gold.antecedents.setdefault(anaphor, []).append(antecedent)
-                gold.subtypes[anaphor] = label.split(";")[0].removeprefix("bridge:")
-            elif label == "bridge":
+                gold.subtypes[anaphor] = subtype
+            elif kind == SPLIT:
                 gold.split.append((anaphor, antecedent))
             else:
                 gold.coreferent.append((antecedent, anaphor))
@@ -124,8 +148,9 @@ def _add_chains(gold: Gold, sheet: Sheet, layer: Layer) -> None:
     """Chains mark only what corefers, so they give no markables."""
     links: dict[tuple[int, int], Extent] = {}
     for row in sheet.rows:
-        for item in items(row.cells[layer.column + layer.width - 1]):
-            if place := re.search(r"->(\d{1,9})-(\d{1,9})$", item):
+        cells = row.cells[layer.column : layer.column + layer.width] * (not row.is_empty)
+        for item in (item for cell in cells for item in items(cell)):
+            if place := re.search(r"(?<!\\)->(\d{1,9})-(\d{1,9})$", item):
                 key = int(place[1]), int(place[2])
                 links[key] = links.get(key, (row.token,))[0], row.token + 1
     chains = defaultdict(list)

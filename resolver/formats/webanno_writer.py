@@ -5,10 +5,10 @@ from collections import defaultdict
 from itertools import pairwise
 
 from resolver.analysis.document import Extent
-from resolver.formats.overlay import Overlay, overlay
-from resolver.formats.record import Record, Source
-from resolver.formats.tsv import Layer, Sheet, escape, items, read_sheet, unescape
-from resolver.formats.webanno import is_bridging, utf16_length
+from resolver.formats.overlay import Overlay, as_written, overlay
+from resolver.formats.record import Record, Source, without_controls
+from resolver.formats.tsv import Layer, Row, Sheet, escape, items, read_sheet, unescape
+from resolver.formats.webanno import BRIDGING, kind_of, utf16_length
 from resolver.results import Outcome
 
 SPAN_LAYER = "#T_SP=webanno.custom.Referent|entity|infstat|salience|identity"
@@ -17,7 +17,7 @@ _IN_TEXT = re.compile(r"[\\\t\r]")
 
 
 def write(record: Record, outcome: Outcome) -> str:
-    view = overlay(record, outcome)
+    view = as_written(overlay(record, outcome))
     is_own = record.format == "webanno"
     editor = _Editor(record.original if is_own else _bare(view), view)
     if not is_own:
@@ -33,7 +33,7 @@ def write(record: Record, outcome: Outcome) -> str:
 
 def _bare(view: Overlay) -> str:
     """The text and its tokens, with no layers."""
-    text, tokens = view.document.text, view.document.tokens or ()
+    text, tokens = without_controls(view.document.text), view.document.tokens or ()
     lines = [
         "#FORMAT=WebAnno TSV 3.3",
         *[f"#Review={view.gold.review}"] * bool(view.gold.review),
@@ -47,6 +47,7 @@ def _bare(view: Overlay) -> str:
         for at, token in enumerate(tokens[first:stop], 1):
             units += utf16_length(text[done : token.start])
             done, word = token.start, text[token.start : token.end]
+            word = word if word.strip() else "_" * len(word)
             lines.append(f"{number}-{at}\t{units}-{units + utf16_length(word)}\t{escape(word)}\t")
         lines.append("")
     return "\n".join(lines)
@@ -71,6 +72,11 @@ def _with_layer(sheet: Sheet, declaration: str) -> Sheet:
     return _sheet("\n".join(lines))
 
 
+def _append(row: Row, layer: Layer, values: list[str]) -> None:
+    for column, value in enumerate(values, layer.column):
+        row.cells[column] = "|".join([*items(row.cells[column]), value])
+
+
 class _Editor:
     def __init__(self, text: str, view: Overlay) -> None:
         sheet = _sheet(text)
@@ -78,14 +84,24 @@ class _Editor:
             sheet = _with_layer(sheet, SPAN_LAYER)
         spans = sheet.markable_layer()
         assert spans is not None
-        if not any(layer.width > 1 for layer in sheet.relations_on(spans)):
+        # A layer without features can hold only what its name says.
+        layers = [x for x in sheet.relations_on(spans) if x.width > 1 or "bridg" in x.name]
+        needs_labels = any(len(chain) > 1 for chain in view.chains)
+        if not layers or (needs_labels and all(layer.width == 1 for layer in layers)):
             sheet = _with_layer(sheet, RELATION_LAYER.format(spans.type))
+            layers = [x for x in sheet.relations_on(spans) if x.width > 1 or "bridg" in x.name]
         self.sheet, self.view, self.spans = sheet, view, spans
-        layers = [layer for layer in sheet.relations_on(spans) if layer.width > 1]
         self.relations = next((x for x in layers if "bridg" in x.name), layers[0])
-        self.coreference = next((x for x in layers if "coref" in x.name), self.relations)
+        labelled = [layer for layer in layers if layer.width > 1] or layers
+        self.coreference = next((x for x in labelled if "coref" in x.name), labelled[0])
+        self.label_places = {layer.type: sheet.label_feature(layer) for layer in layers}
         self.rows = [row for row in sheet.rows if not row.is_part]
-        self.numbers = {span.extent: span.number for span in sheet.spans(spans)}
+        # Each span's number, and its first row, on which its relations stand.
+        self.known = {
+            span.extent: (span.number, span.row)
+            for span in reversed(sheet.spans(spans))
+            if not span.row.is_empty
+        }
         # These numbers are unique across all the layers of a document.
         cells = "\t".join(cell for row in sheet.rows for cell in row.cells[3:])
         self.highest = max(map(int, re.findall(r"\[(\d{1,9})\]", cells)), default=0)
@@ -93,41 +109,40 @@ class _Editor:
             self._drop_bridging(layer)
 
     def _drop_bridging(self, layer: Layer) -> None:
+        columns = range(layer.column, layer.column + layer.width)
         for row in self.sheet.rows:
-            labels = items(row.cells[layer.column])
-            dropped = {at for at, x in enumerate(labels) if is_bridging(unescape(x), layer)}
-            for column in range(layer.column, layer.column + layer.width) if dropped else ():
-                kept = [x for at, x in enumerate(items(row.cells[column])) if at not in dropped]
+            *features, pointers = cells = [items(row.cells[column]) for column in columns]
+            labels = (
+                [unescape(x) for cell in features for x in cell[at : at + 1] if x != "*"]
+                for at in range(len(pointers))
+            )
+            dropped = {at for at, own in enumerate(labels) if kind_of(own, layer)[0] == BRIDGING}
+            for column, cell in zip(columns, cells, strict=True) if dropped else ():
+                kept = [x for at, x in enumerate(cell) if at not in dropped]
                 row.cells[column] = "|".join(kept) or "_"
 
-    def _append(self, token: int, layer: Layer, values: list[str]) -> None:
-        cells = self.rows[token].cells
-        for column, value in enumerate(values, layer.column):
-            cells[column] = "|".join([*items(cells[column]), value])
-
-    def span(self, extent: Extent) -> int:
-        """The number of the span, which is made if it is new."""
-        if extent not in self.numbers:
-            self.numbers[extent] = self.highest = self.highest + 1
+    def span(self, extent: Extent) -> tuple[int, Row]:
+        """The span is made if it is new."""
+        if extent not in self.known:
+            self.highest += 1
+            self.known[extent] = self.highest, self.rows[extent[0]]
             known = {
                 **self.view.gold.features.get(extent, {}),
                 "entity": self.view.types.get(extent),
             }
             values = [escape(known.get(name) or "") or "*" for name in self.spans.features or [""]]
-            for token in range(*extent):
-                self._append(token, self.spans, [f"{value}[{self.highest}]" for value in values])
-        return self.numbers[extent]
+            for row in self.rows[slice(*extent)]:
+                _append(row, self.spans, [f"{value}[{self.highest}]" for value in values])
+        return self.known[extent]
 
     def relate(
         self, anaphor: Extent, antecedent: Extent, label: str, layer: Layer | None = None
     ) -> None:
         layer = layer or self.relations
-        numbers = self.span(anaphor), self.span(antecedent)
-        pointer = self.rows[anaphor[0]].cells[0] + (
-            "[{}_{}]".format(*numbers) if any(numbers) else ""
-        )
-        unset = ["*"] * (layer.width - 2)
-        self._append(antecedent[0], layer, [label, *unset, pointer])
+        (one, source), (other, target) = self.span(anaphor), self.span(antecedent)
+        place = self.label_places[layer.type]
+        labels = [label if at == place else "*" for at in range(layer.width - 1)]
+        _append(target, layer, [*labels, source.cells[0] + f"[{one}_{other}]" * bool(one or other)])
 
     def add_annotation(self) -> None:
         """The mentions, coreference and split antecedents of an input in another format."""

@@ -1,5 +1,6 @@
 """Write outcomes to standard output, to one file, or to a folder with a file for each."""
 
+import hashlib
 import json
 import logging
 import os
@@ -14,7 +15,7 @@ from kg.query.tables import console, visible
 from kg.support.errors import InputError
 from kg.support.files import writing
 from kg.support.paths import PathLike
-from resolver.formats import html, jsonl_gold, webanno_writer
+from resolver.formats import conllua_writer, html, jsonl_gold, webanno_writer
 from resolver.formats.conllu_writer import ConlluWriter
 from resolver.formats.enriched import CHUNK_SIZE
 from resolver.formats.record import Record
@@ -23,10 +24,12 @@ from resolver.results import Outcome
 
 log = logging.getLogger("bridgegraph")
 Results = Iterable[tuple[Record, Outcome]]
+MAX_NAME = 230  # bytes; with its ending, and as a scratch file, it must stay under 255
 SUFFIXES = {
     "table": ".txt",
     "jsonl": ".jsonl",
     "conllu": ".conllu",
+    "conllua": ".conllua",
     "webanno": ".tsv",
     "html": ".html",
     "enriched": ".txt",
@@ -74,7 +77,7 @@ class Output:
                     self.protected.check(self.path_for(id_))
 
     def write(self, results: Results) -> None:
-        if self.format in ("conllu", "webanno"):
+        if self.format in ("conllu", "conllua", "webanno"):
             results = _noting_replacement(results)
         if self.target is None or not self.per_document:
             with writing(self.target) as stream:
@@ -94,7 +97,12 @@ class Output:
 
 
 def file_name(id_: str) -> str:
-    return "".join(c if c.isalnum() or c in " -_.,+()" else quote(c, safe="") for c in id_)
+    name = "".join(c if c.isalnum() or c in " -_.,+()" else quote(c, safe="") for c in id_)
+    name = name.replace(".", "%2E", name.startswith("."))  # or it would be hidden
+    if len(name.encode()) <= MAX_NAME:
+        return name
+    cut = name.encode()[: MAX_NAME - 13].decode(errors="ignore")
+    return f"{cut}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 def write_to(
@@ -122,6 +130,9 @@ def write_to(
             ending = "\n" if text.endswith("\n") or stream.isatty() else "\n\n"
         elif output_format == "conllu":
             stream.write(conllu(record, outcome))
+        elif output_format == "conllua":
+            stream.write(conllua_writer.HEADER * (number == 0))
+            stream.write(conllua_writer.write(record, outcome))
         elif number == 0:
             stream.write(webanno_writer.write(record, outcome))
         else:

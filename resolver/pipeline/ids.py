@@ -46,6 +46,9 @@ def distinct(
 def _possible_ids(record: Record, rival: str) -> list[str]:
     """Such as notes, 2024/notes and notes.txt. Beside a rival, the folder tells nothing."""
     id_, path = record.document.id, PurePath(record.document.source)
+    if not id_.startswith(record.file_stem):  # a row's own
+        within = f"{record.file_stem}/{id_}"
+        return [id_, within, f"{path.name}/{id_}", f"{path.parent.name}/{within}"]
     with_ending = path.name + id_.removeprefix(record.file_stem)
     folders = ["/".join(path.parts[-1 - n : -1]) for n in range(1, len(path.parts) - 1)]
     longer = [f"{folder}/{end}" for folder in folders for end in (id_, with_ending)]
@@ -81,7 +84,7 @@ def refusal(document: Document, stored: Row, may_replace: bool) -> InputError | 
 def _taken(document: Document, other: str, where: str) -> InputError:
     return InputError(
         f"{name(document)}: its id {document.id!r} is one that {where} from "
-        f"{_WITHOUT_FILE.get(other, other)}. Give it another with --id to keep both; "
+        f"{_WITHOUT_FILE.get(other, other)}. Give it another with --id or --id-field to keep both; "
         "--replace would drop the other."
     )
 

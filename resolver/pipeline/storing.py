@@ -1,6 +1,7 @@
 """Write documents, proposals, links and entities into the graph."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
@@ -102,10 +103,16 @@ def _metadata(document: Document, batch: int) -> list[Row]:
             "batch": batch,
             "key": key,
             "value": value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
-            "numeric": float(value) if type(value) in (int, float) and abs(value) < 1e300 else None,
+            "numeric": _number(value),
         }
         for at, (key, value) in enumerate(document.metadata.items())
     ]
+
+
+def _number(value: object) -> float | None:
+    """A table's cells are text, but are compared as numbers too."""
+    is_number = type(value) is not bool and re.fullmatch(r"-?\d{1,99}(\.\d+)?(e-\d+)?", str(value))
+    return float(str(value)) if is_number else None
 
 
 def markable_rows(analysis: Analysis, batch: int) -> Rows:

@@ -45,10 +45,6 @@ LANGUAGE = Language(
         "base": "FacebookAI/xlm-roberta-base",
     },
     scheme="tiger",
-    common_words=word_set(
-        "der die das und ist nicht ein eine einer einem den dem mit sich auf für von wir sie "
-        "auch wird wurde hat haben sind dass nach bei aus zum zur im"
-    ),
     personal_pronouns=pronouns(
         (f"ich mich mir {_inflected('mein')}", 1, "singular", ""),
         (f"wir uns {_inflected('unser')}", 1, "plural", ""),

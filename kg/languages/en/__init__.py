@@ -65,11 +65,6 @@ LANGUAGE = Language(
         "large": "FacebookAI/roberta-large",
     },
     scheme="clear",
-    common_words=word_set(
-        "the and that with this from have has had were are been they their which would not but "
-        "his her she it its for of to you about at by our there what when who can or into "
-        "than them then some your be all"
-    ),
     personal_pronouns=pronouns(
         ("i me my mine myself", 1, "singular", ""),
         ("we us our ours ourselves 's", 1, "plural", ""),

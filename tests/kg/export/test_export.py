@@ -44,9 +44,9 @@ def test_the_three_syntaxes_say_the_same_and_fit_the_shapes(graph, tmp_path):
     assert conforms(rdf)
     assert len(set(rdf.subjects(rdflib.RDF.type, OLIA.BridgingRelation))) == 2
     assert len(set(rdf.subjects(rdflib.RDF.type, FRAC.Collocation))) == 15
-    assert rdflib.Literal(TEXT, lang="en") in rdf.objects(None, NIF.isString)
-    phrase = rdf.value(None, NIF.anchorOf, rdflib.Literal("Der Keller", lang="de"))
-    rdf.set((phrase, NIF.anchorOf, rdflib.Literal("Keller", lang="de")))
+    assert rdflib.Literal(TEXT) in rdf.objects(None, NIF.isString)
+    phrase = rdf.value(None, NIF.anchorOf, rdflib.Literal("Der Keller"))
+    rdf.set((phrase, NIF.anchorOf, rdflib.Literal("Keller")))
     assert not conforms(rdf)
 
 

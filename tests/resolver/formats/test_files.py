@@ -95,10 +95,15 @@ def test_spaces_around_a_cell_are_no_part_of_it(tmp_path):
     assert "The" in [token.form for token in documents(tmp_path / "rent.tsv")[0].tokens]
 
 
-def test_one_stray_byte_does_not_turn_every_umlaut_into_two_letters(tmp_path):
-    (tmp_path / "a.txt").write_bytes("Die Gäste froren.\n".encode() + b"Sch\xf6n.")
-    with pytest.raises(InputError, match="a.txt:2: this line is not UTF-8"):
-        documents(tmp_path / "a.txt")
+def test_an_encoding_other_than_utf8_is_named(tmp_path, caplog, monkeypatch):
+    caplog.set_level("INFO", "bridgegraph")
+    (tmp_path / "a.txt").write_bytes("Schön.".encode("cp1252"))
+    assert documents(tmp_path / "a.txt")[0].text == "Schön."
+    assert "a.txt is not UTF-8, and is read as Windows-1252" in caplog.text
+    monkeypatch.setattr(files, "SAMPLE", 4)
+    for text in ("All is ASCII, until: schön", "Schön"):  # the second is cut within a letter
+        (tmp_path / "a.txt").write_bytes(text.encode())
+        assert documents(tmp_path / "a.txt")[0].text == text
 
 
 def test_a_stray_byte_far_into_a_file_is_reported(tmp_path, monkeypatch):

@@ -75,7 +75,7 @@ def test_offsets_and_links_agree_on_both_engines(embedded, server):
         check()
 
 
-@pytest.mark.parametrize("form", ["conllu", "webanno"])
+@pytest.mark.parametrize("form", ["conllu", "webanno", "conllua"])
 def test_written_links_are_read_back(embedded, form):
     with Resolver(embedded, store=False) as resolver:
 
@@ -87,11 +87,17 @@ def test_written_links_are_read_back(embedded, form):
             )
             write_to(stream := io.StringIO(), [(record, outcome)], form)
             [back] = READERS[form](Source.of(stream.getvalue(), "written"))
-            extents = [(m.first_word, m.last_word + 1) for m in outcome.analysis.markables]
-            assert back.gold.antecedents == {
-                extents[link.anaphor]: [extents[link.antecedent]] for link in outcome.chosen
-            }
-            assert len(back.document.tokens) == len(outcome.analysis.document.tokens)
+
+            def letters(extent):
+                return "".join(token.form for token in back.document.tokens[slice(*extent)])
+
+            assert [
+                (letters(a), letters(c)) for a, [c] in sorted(back.gold.antecedents.items())
+            ] == [
+                tuple("".join(end.text.split()) for end in (link.anaphor, link.antecedent))
+                for link in outcome.resolution().links
+            ]
+            assert letters((0, None)) == "".join(text.split())
 
         check()
 

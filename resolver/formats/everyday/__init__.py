@@ -1,0 +1,1 @@
+"""Readers for documents that have no linguistic annotation. Each imports its library late."""

@@ -1,9 +1,12 @@
 """The spaCy component `bridging`. spaCy imports this whenever it starts, so it imports little."""
 
+import json
+import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 # Span groups are saved by DocBin even without its store_user_data.
 ANAPHORS, ANTECEDENTS = "bridging_anaphors", "bridging_antecedents"
+SUBJECTS, OBJECTS = "bridging_subjects", "bridging_objects"  # of facts
 CLUSTERS, OWN_CLUSTERS = "coref_clusters", "bridging_clusters"
 
 
@@ -28,15 +32,36 @@ class SpanLink:
     confidence: float
     evidence: dict[str, Any]
     preposition: str | None = None
+    status: str = "proposed"
 
 
 def _links(doc: Doc) -> list[SpanLink]:
-    if ANAPHORS not in doc.spans:
+    if ANAPHORS not in doc.spans or ANTECEDENTS not in doc.spans:
         return []
-    ends = zip(
-        doc.spans[ANAPHORS], doc.spans[ANTECEDENTS], doc.spans[ANAPHORS].attrs["links"], strict=True
-    )
-    return [SpanLink(anaphor, antecedent, **values) for anaphor, antecedent, values in ends]
+    for name, group in list(doc.spans.items()):
+        if name in (ANAPHORS, ANTECEDENTS, SUBJECTS, OBJECTS) or "entity" in group.attrs:
+            _realign(doc, name)
+    anaphors = doc.spans[ANAPHORS]
+    # A span's `kb_id` is all that `from_docs` and `from_json` keep. Earlier releases left it empty.
+    values = [json.loads(span.kb_id_) for span in anaphors if span.kb_id_]
+    values = values or anaphors.attrs.get("links", [])
+    ends = zip(anaphors, doc.spans[ANTECEDENTS], values, strict=False)
+    return [SpanLink(anaphor, antecedent, **own) for anaphor, antecedent, own in ends]
+
+
+def _realign(doc: Doc, name: str) -> None:
+    """When tokens are merged or split, spaCy leaves a group's spans on their old token numbers.
+
+    Their characters stay right, but can be read only from the group's serialised form.
+    """
+    group = doc.spans[name]
+    stored = [struct.unpack(">QQQllll", x) for x in srsly.msgpack_loads(group.to_bytes())["spans"]]
+    spans = [
+        doc.char_span(start, end, label, kb_id, alignment_mode="expand")
+        for _, kb_id, label, _, _, start, end in stored
+    ]
+    if [(span.start, span.end) for span in spans if span] != [row[3:5] for row in stored]:
+        doc.spans[name] = SpanGroup(doc, name=name, spans=filter(None, spans), attrs=group.attrs)
 
 
 if not Doc.has_extension("bridging"):  # a program that does not use us may have its own
@@ -48,11 +73,11 @@ if not Doc.has_extension("bridging"):  # a program that does not use us may have
     requires=["token.dep", "token.tag"],
     assigns=["doc.spans"],
     default_config={
+        **dict.fromkeys(("db", "min_confidence", "weights", "encoder", "parameters")),
+        **{name: [] for name in ("rules", "only", "skip", "relations")},
+        **dict.fromkeys(("store", "facts", "replace"), False),
         "system": "rules",
-        "db": None,
-        "store": False,
-        "rules": [],
-        "min_confidence": None,
+        "size": "base",
     },
 )
 def make_component(
@@ -61,10 +86,32 @@ def make_component(
     system: str,
     db: str | None,
     store: bool,
-    rules: list[str],
+    rules: list[str] | str,
     min_confidence: float | None,
+    only: list[str] | str = "",
+    skip: list[str] | str = "",
+    relations: list[str] | str = "",
+    parameters: dict[str, Any] | None = None,
+    weights: str | None = None,
+    encoder: str | None = None,
+    facts: bool = False,
+    replace: bool = False,
+    size: str = "base",
 ) -> "Bridging":
-    return Bridging(nlp, system, db, store, rules, min_confidence)
+    lists = {"only": only or (), "skip": skip or (), "relations": relations or ()}
+    judge = {"weights": weights, "encoder": encoder, "facts": facts, "size": size}
+    return Bridging(
+        nlp,
+        system,
+        db,
+        store,
+        rules,
+        min_confidence,
+        parameters=parameters,
+        replace=replace,
+        **lists,
+        **judge,
+    )
 
 
 class Bridging:
@@ -74,35 +121,37 @@ class Bridging:
         system: str,
         db: str | None,
         store: bool,
-        rules: list[str],
+        rules: list[str] | str,
         min_confidence: float | None,
+        **options: Any,
     ) -> None:
         check_for_clashes()
         Doc.set_extension("bridging", getter=_links, force=True)
         from kg.languages.pipelines import label
+        from kg.lending import Lender
         from resolver.pipeline.building import build_pipeline
 
         self.nlp, self.language, self.model, self.db = nlp, nlp.lang, label(nlp), db
+        self.lent = Lender(db)
         self.pipeline = build_pipeline(
             system=system,
             language=nlp.lang,
             rules=rules,
             min_confidence=min_confidence,
             store=store,
+            **options,
         )
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        from kg.api import Graph, store_of
         from resolver.formats.record import Record
 
         for batch in minibatch(docs, batch_size):
             analysed = [(Record(a.document), a) for a in map(self._analysis, batch)]
-            # Opened for each batch, as nobody closes a pipeline.
-            with Graph(self.db) as graph:
-                outcomes = list(self.pipeline.resolve(store_of(graph), analysed))
+            with self.lent() as store:
+                outcomes = list(self.pipeline.resolve(store, analysed))
             for doc, (_, outcome) in zip(batch, outcomes, strict=True):
                 yield _annotated(doc, outcome)
 
@@ -127,11 +176,27 @@ def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
         markables = (outcome.analysis.markables[position] for position in positions)
         return [doc[m.first_word : m.last_word + 1] for m in markables]
 
-    names = ("rule", "relation", "confidence", "evidence", "preposition")
+    names = ("rule", "relation", "confidence", "evidence", "preposition", "status")
     values = [{name: getattr(link, name) for name in names} for link in outcome.chosen]
-    anaphors = spans(link.anaphor for link in outcome.chosen)
+    anaphors = [
+        Span(doc, span.start, span.end, own["relation"], kb_id=json.dumps(own))
+        for span, own in zip(spans(link.anaphor for link in outcome.chosen), values, strict=True)
+    ]
     doc.spans[ANAPHORS] = SpanGroup(doc, name=ANAPHORS, spans=anaphors, attrs={"links": values})
     doc.spans[ANTECEDENTS] = spans(link.antecedent for link in outcome.chosen)
+    facts = outcome.facts
+    if facts:
+        doc.spans[SUBJECTS] = [
+            Span(
+                doc,
+                s.start,
+                s.end,
+                f.preposition,
+                kb_id=json.dumps({"confidence": f.confidence, "implicit": f.implicit}),
+            )
+            for s, f in zip(spans(f.subject for f in facts), facts, strict=True)
+        ]
+        doc.spans[OBJECTS] = spans(f.object for f in facts)
     prefix = _cluster_prefix(doc)
     clusters = [entity for entity in outcome.entities if len(entity.mentions) > 1]
     for number, entity in enumerate(clusters, 1):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _TOKEN = re.compile(
@@ -33,10 +34,12 @@ def code(query: str) -> list[Token]:
     return [token for token in tokens(query) if token.kind not in ("comment", "space")]
 
 
-def parameters(query: str) -> set[str]:
-    return {token.text[1:] for token in tokens(query) if token.kind == "parameter"}
+@lru_cache(maxsize=512)
+def parameters(query: str) -> frozenset[str]:
+    return frozenset(token.text[1:] for token in tokens(query) if token.kind == "parameter")
 
 
+@lru_cache(maxsize=512)
 def with_integer(query: str, name: str, value: int) -> str:
     """The query with a parameter written out as an integer literal."""
     target = Token("parameter", f"${name}")

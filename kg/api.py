@@ -131,6 +131,10 @@ class Graph:
     def _selected(
         self, ids: Collection[str], rules: Collection[str], min_confidence: float
     ) -> Iterator[StoredDocument]:
+        if not 0 <= min_confidence <= 1:
+            raise InputError(
+                f"min_confidence must be a number from 0 to 1, not {min_confidence!r}."
+            )
         if not self._store.count(documents.OURS):
             log.warning("%s holds no documents; `resolve` stores some.", self._store.location)
         return read_documents(self._store, Selection(as_list(ids), as_list(rules), min_confidence))

@@ -20,6 +20,7 @@ from resolver.formats.jsonl import text_record
 from resolver.formats.reading import Input, Reader, find_inputs, make_reader, origins
 from resolver.formats.record import Record, printable
 from resolver.formats.writing import Enriching, Output
+from resolver.pipeline.arguments import check_arguments, checked_text
 from resolver.pipeline.backfill import add_parse
 from resolver.pipeline.batches import try_out
 from resolver.pipeline.building import build_pipeline, check
@@ -41,6 +42,8 @@ class Resolver:
 
     The arguments are the options of the `resolve` command; `store=False` is `--no-store`. With
     `facts` or another `size`, the default system gives way to `hybrid`, which alone has them.
+
+    Threads may share one. An iterator that it returns belongs to one thread.
     """
 
     def __init__(
@@ -86,6 +89,7 @@ class Resolver:
             relations=relations,
             size=size,
         )
+        check_arguments(db=db)
         self.graph = Graph(db)
         try:
             check(self._pipeline, self._store)
@@ -99,11 +103,14 @@ class Resolver:
 
     def resolve(self, text: str, id: str | None = None) -> Resolution:
         """Resolve one text. Without an id, it gets one made from the text."""
+        checked_text(text)
         return next(self.resolve_texts([text if id is None else {"id": id, "text": text}]))
 
     def resolve_texts(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[Resolution]:
         """Resolve many texts in batches. Each is a string, or an object as in JSON Lines input."""
-        records = map(text_record, [texts] if isinstance(texts, str) else texts)
+        is_one = isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable)
+        items: Iterable[Any] = [texts] if is_one else texts
+        records = map(text_record, map(checked_text, items))
         for _, outcome in self._pipeline.run(self._store, records):
             yield outcome.resolution()
 
@@ -119,6 +126,7 @@ class Resolver:
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> Iterator[Resolution]:
         """Resolve files and folders. With `on_error`, a bad file does not stop the others."""
+        check_arguments(paths=paths, text_field=text_field, id_field=id_field)
         inputs = find_inputs(as_list(paths), on_error or fail)
         reader = make_reader(input_format, reparse, ontonotes, text_field, id_field)
         for _, outcome in self._outcomes(inputs, reader, on_error or fail):
@@ -126,11 +134,13 @@ class Resolver:
 
     def resolve_stored(self, ids: str | Iterable[str] = ()) -> Iterator[Resolution]:
         """Resolve stored documents again, without their files or a new parse. No ids means all."""
+        check_arguments(ids=ids)
         for _, outcome in resolved_again(self._pipeline, self._store, as_list(ids), fail):
             yield outcome.resolution()
 
     def stored(self, ids: str | Iterable[str] = ()) -> Iterator[Resolution]:
         """Stored documents as they are. No ids means all."""
+        check_arguments(ids=ids)
         for document in read_documents(self._store, Selection(as_list(ids))):
             yield outcome_of(document).resolution()
 
@@ -150,6 +160,7 @@ class Resolver:
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> None:
         """Resolve files and write the result, as the command does. `-` is standard input."""
+        check_arguments(paths=paths, text_field=text_field, id_field=id_field)
         failures = _Failures(on_error or fail)
         inputs = find_inputs(as_list(paths), failures)
         if id is not None and (not id or len(inputs) > 1):
@@ -246,6 +257,7 @@ class Resolver:
         count: int,
         inputs: list[PathLike],
     ) -> Output:
+        check_arguments(output=output, format=format, chunk_size=chunk_size)
         read = [*inputs, *self._pipeline.own_files] if output else []
         target = Output.to(output, format, count, Protected(self._store.location, read))
         return replace(target, options=Enriching(chunk_size, self._pipeline.system.min_confidence))

@@ -1,6 +1,7 @@
 """One interface to two graph databases. Nothing outside this package knows which is in use."""
 
 import os
+import sys
 from pathlib import Path
 
 from kg.store.base import (
@@ -32,6 +33,7 @@ __all__ = [
     "Walk",
     "belongs_to_a_store",
     "open_store",
+    "release_stores",
     "store_files",
 ]
 
@@ -52,6 +54,12 @@ def open_store(db: PathLike | None = None) -> Store:
     from kg.store.neo4j.store import Neo4jStore
 
     return Neo4jStore(location)
+
+
+def release_stores() -> None:
+    """Let other processes have each embedded store, until it is next used here."""
+    if engine := sys.modules.get(ENGINE_MODULES[0]):
+        engine.LadybugStore.release_all()
 
 
 def store_files(db: PathLike | None) -> list[Path]:

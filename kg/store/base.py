@@ -97,6 +97,8 @@ class BatchWork(Generic[A, T]):
     """The three stages of storing documents. An engine may run any of them more than once."""
 
     ids: Sequence[str]
+    number: int  # of the batch
+    markables: int  # how many it has
     put: Callable[[Transaction], A]  # replaces or adds the documents
     decide: Callable[[Transaction, A], T]  # only queries them
     finish: Callable[[Transaction, T], object]  # adds what was decided
@@ -146,8 +148,11 @@ class Store(ABC):
     def _write(self, work: Callable[[Transaction], T]) -> T: ...
 
     @abstractmethod
-    def trial(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work`, which may query what it adds, and keep nothing. It migrates nothing."""
+    def trial(self, work: Callable[[Transaction], T], markables: int | None = None) -> T:
+        """Run `work`, which may query what it adds, and keep nothing. It migrates nothing.
+
+        An engine may have a quicker way for a `TRIAL_BATCH` of few `markables`.
+        """
 
     def write_batch(self, work: BatchWork[A, T]) -> T:
         """Store documents with what is decided about them, whole or not at all."""
@@ -190,11 +195,7 @@ class Store(ABC):
 
     def next_batch(self) -> int:
         """A batch number that no other writer has."""
-        query = (
-            "MATCH (s:Store {id: 'bridgegraph'}) SET s.last_batch = s.last_batch + 1 "
-            "RETURN s.last_batch AS batch"
-        )
-        return int(self.write(lambda tx: tx.run(query)).rows[0]["batch"])
+        return int(self.write(lambda tx: tx.run(NEXT_BATCH)).rows[0]["batch"])
 
     def in_steps(self, selection: str, action: str, parameters: Parameters | None = None) -> None:
         """Apply an action to each `x` of a selection, which it must take out of that selection."""
@@ -222,6 +223,9 @@ class Store(ABC):
         """A way for another process to read this store while it is open here, if there is one."""
         return None
 
+    def release(self) -> None:  # noqa: B027
+        """Let other processes have the store until it is next used here."""
+
     def is_someone_elses(self) -> bool:
         """Whether this database is in use, and bridgegraph has never written to it."""
         return not self.format and bool(self.read("MATCH (n) RETURN 1 LIMIT 1").rows)
@@ -237,6 +241,10 @@ STATED_FORMAT = "MATCH (s:Store {id: 'bridgegraph'}) RETURN s.format AS format"
 SET_FORMAT = (
     "MERGE (s:Store {id: 'bridgegraph'}) ON CREATE SET s.last_batch = 0, s.format = $format "
     "ON MATCH SET s.format = CASE WHEN s.format > $format THEN s.format ELSE $format END"
+)
+NEXT_BATCH = (
+    "MATCH (s:Store {id: 'bridgegraph'}) SET s.last_batch = s.last_batch + 1 "
+    "RETURN s.last_batch AS batch"
 )
 TRIAL_BATCH = -2  # for documents that are never committed
 

@@ -90,6 +90,10 @@ def _needs_a_name(m: Markable, named: Markable) -> bool:
 
 def likely(insertions: Iterable[Insertion], min_confidence: float | None) -> list[Insertion]:
     """`min_confidence` is for links, as everywhere."""
+    if min_confidence is not None and not (
+        isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
+    ):
+        raise InputError(f"min_confidence must be a number from 0 to 1, not {min_confidence!r}.")
     least = THRESHOLDS if min_confidence is None else THRESHOLDS | {LINK: min_confidence}
     return [insertion for insertion in insertions if insertion.confidence >= least[insertion.kind]]
 

@@ -187,7 +187,9 @@ class Pipeline:
             others = (outcome for id_, outcome in made.outcomes.items() if id_ not in made.reviewed)
             write_outcomes(tx, made.batch, others)
 
-        made = store.write_batch(BatchWork(list(properties), put, decide, finish))
+        made = store.write_batch(
+            BatchWork(list(properties), number, _markables(group), put, decide, finish)
+        )
         stored.drop_unused_names(store, made.room.names)
         for notice in made.room.notices:
             log.warning("%s", notice)
@@ -214,9 +216,13 @@ def try_out(
         is_foreign = store.is_someone_elses()
         with with_knowledge(store, language) if is_foreign else nullcontext(store) as usable:
             ensure_loaded(usable, language)
-            return dict(zip(ids, usable.trial(run), strict=True))
+            return dict(zip(ids, usable.trial(run, _markables(group)), strict=True))
 
     return _in_batches(attempt, analysed, on_error)
+
+
+def _markables(group: Sequence[Analysed]) -> int:
+    return sum(len(analysis.markables) for _, analysis in group)
 
 
 def _in_batches(

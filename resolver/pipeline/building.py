@@ -13,6 +13,7 @@ from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
 from resolver.analysis.analyser import Analyser
+from resolver.pipeline.arguments import check_arguments
 from resolver.pipeline.batches import Pipeline
 from resolver.systems import make_system
 from resolver.systems.kinds import Kinds
@@ -40,6 +41,10 @@ def build_pipeline(
     size: str = "base",
 ) -> Pipeline:
     """The arguments are those of `Resolver`."""
+    check_arguments(system=system, size=size, language=language, scheduler=scheduler, jobs=jobs)
+    check_arguments(model=model, weights=weights, encoder=encoder, rules=rules, facts=facts)
+    check_arguments(only=only, skip=skip, relations=relations, parameters=parameters)
+    check_arguments(store=store, replace=replace, resume=resume, min_confidence=min_confidence)
     code = language and languages.language(language).code
     chosen = make_system(
         "hybrid" if (facts or size != "base") and system == "rules" else system,

@@ -19,10 +19,10 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
-from kg.api import Graph, store_of
 from kg.knowledge.loading import with_knowledge
 from kg.languages import DEFAULT, LANGUAGES
 from kg.languages.base import PREPOSITIONS
+from kg.lending import Lender
 from kg.query.named import named_queries
 from kg.rules.calibration import list_rules
 from kg.rules.files import RELATIONS, parse_rule
@@ -90,15 +90,15 @@ def create_app(
     )
     app.add_middleware(Guard, token=token)
     app.mount("/static", StaticFiles(directory=STATIC))
+    lent = Lender(db)
     paths = [str(Path(p).resolve()) for p in rules] + [
         str(p) for p in (*rules, *store_files(db)[:1])
     ]
 
     @contextmanager
     def opened() -> Iterator[Store]:
-        """For one request only, so that other commands can use an embedded store meanwhile."""
-        with waiting_at_most(WAIT_SECONDS), Graph(db) as graph:
-            yield store_of(graph)
+        with waiting_at_most(WAIT_SECONDS), lent() as store:
+            yield store
 
     @cache
     def pipeline_for(system: str) -> Pipeline:

@@ -16,8 +16,10 @@ from filelock import FileLock, Timeout
 
 from kg.store import schema
 from kg.store.base import (
+    NEXT_BATCH,
     SET_FORMAT,
     STATED_FORMAT,
+    TRIAL_BATCH,
     A,
     BatchWork,
     Row,
@@ -29,6 +31,7 @@ from kg.store.base import (
 )
 from kg.store.documents import STORED
 from kg.store.ladybug import files, tables
+from kg.store.ladybug.quick import MAX_MARKABLES, NotQuickly, QuickTransaction
 from kg.store.ladybug.transaction import (
     DAMAGED,
     FULL,
@@ -49,6 +52,8 @@ POOL_GROWTH = 8  # for the second try of a write that has used up the pool
 MIN_FREE = 8 << 20  # bytes on disk
 # A COPY of edges takes memory for each block of nodes in the store: 60 MB a block for documents.
 BULK_MARKABLES = 3 * 131_072
+# An open engine keeps some memory of all that it has done, so it is reopened after so much.
+MAX_NODES, MAX_QUICK_USES = 40_000, 500
 LOG_GROWTH = 5  # rows take up to this many times their size in the log
 
 
@@ -57,6 +62,9 @@ class LadybugStore(Store):
     rows_at_once = 2_000_000
     _shared: ClassVar[dict[Path, "LadybugStore"]] = {}
     _sharing: ClassVar = Turn()
+    _quick: QuickTransaction | None = None
+    _nodes = 0  # written since the engine was opened
+    _is_behind = False  # the log has commits that the file lacks
 
     @classmethod
     def at(cls, location: str) -> "LadybugStore":
@@ -179,25 +187,27 @@ class LadybugStore(Store):
 
     @contextmanager
     def _transaction(
-        self, writes: bool = False, keep: bool = False, bulk: bool = False
+        self, writes: bool = False, keep: bool = False, bulk: bool = False, quick: int | None = None
     ) -> Iterator[LadybugTransaction]:
+        """`quick` is the number of a batch that goes the quick way."""
         self._attach()
         if self._database is None:
             self._database = self._open()
-        # A connection that is kept holds on to the memory of every batch it has seen.
-        kind = TrialTransaction if not keep else BulkTransaction if bulk else LadybugTransaction
-        tx = kind(ladybug.Connection(self._database), self.location)
-        is_sound = not writes
+        tx = self._new_transaction(self._database, writes, keep, bulk, quick)
+        is_sound, is_quick = not writes, quick is not None
         try:
             tx.run("BEGIN TRANSACTION" if writes else "BEGIN TRANSACTION READ ONLY")
             yield tx
+            is_sound = is_sound or (is_quick and not keep)
             if keep:
                 self.commits += 1
                 self._check_room(MIN_FREE + LOG_GROWTH * tx.logged)
                 tx.run("COMMIT")
                 self._has_committed = True
-                if tx.logged and not bulk:  # or each rollback would have to replay it all
+                self._is_behind = is_quick
+                if tx.logged and not (bulk or is_quick):  # or each rollback would replay it all
                     tx.run("CHECKPOINT")
+                self._nodes += tx.nodes * (not is_quick)
                 is_sound = True
                 self.commits += 1
         except BaseException as error:
@@ -211,10 +221,38 @@ class LadybugStore(Store):
             # Rolling back a COPY can leave the key index wrong in memory, and a checkpoint would
             # then never end. So the engine starts again from the file, as it would after a crash.
             # It needs the same when its pool or its disk has run out.
-            tx.connection.close()
-            if not is_sound:
-                self._has_committed = False
+            if not is_quick:  # a connection holds on to the memory of every batch it has seen
+                tx.connection.close()
+            self._has_committed = self._has_committed and is_sound
+            is_worn = self._nodes > MAX_NODES or (self._quick and self._quick.uses > MAX_QUICK_USES)
+            if not is_sound or is_worn:
                 self._disconnect()
+
+    def _new_transaction(
+        self, database: ladybug.Database, writes: bool, keep: bool, bulk: bool, quick: int | None
+    ) -> LadybugTransaction:
+        if quick is not None:
+            self._quick = self._quick or QuickTransaction(database, self.location)
+            self._quick.reset(quick)
+            return self._quick
+        if writes:  # it may change the tables that the kept plans are for
+            self._drop_plans()
+            self._catch_up()
+        kind = TrialTransaction if not keep else BulkTransaction if bulk else LadybugTransaction
+        return kind(ladybug.Connection(database), self.location)
+
+    def _drop_plans(self) -> None:
+        quick, self._quick = self._quick, None
+        if quick:
+            quick.plans.clear()
+            quick.connection.close()
+
+    def _catch_up(self) -> None:
+        if self._is_behind and self._database is not None:
+            self._check_room(MIN_FREE)
+            with ladybug.Connection(self._database) as connection:
+                LadybugTransaction(connection, self.location).run("CHECKPOINT")
+        self._is_behind = False
 
     def _check_room(self, size: int) -> None:
         """The engine aborts the process if it cannot write its log."""
@@ -238,18 +276,39 @@ class LadybugStore(Store):
             finally:
                 self._disconnect()
 
-    def trial(self, work: Callable[[Transaction], T]) -> T:
+    def next_batch(self) -> int:
+        with self._turn:
+            self.prepare()
+            with self._transaction(writes=True, keep=True, quick=TRIAL_BATCH) as tx:
+                return int(tx.run(NEXT_BATCH).rows[0]["batch"])
+
+    def trial(self, work: Callable[[Transaction], T], markables: int | None = None) -> T:
         def in_current_format(tx: Transaction) -> T:
             tables.extend(tx, found, STORE.current)
             return work(tx)
 
         with self._turn:
             found = self.format
+            if found == STORE.current and markables is not None and markables <= MAX_MARKABLES:
+                with (
+                    suppress(NotQuickly, OutOfPool),
+                    self._transaction(writes=True, quick=TRIAL_BATCH) as tx,
+                ):
+                    return work(tx)
             return self._write(work if found == STORE.current else in_current_format, keep=False)
 
     def write_batch(self, work: BatchWork[A, T]) -> T:
         with self._turn:
             self.prepare()
+            if work.markables <= MAX_MARKABLES:
+                with (
+                    suppress(NotQuickly, OutOfPool),
+                    self._transaction(writes=True, keep=True, quick=work.number) as tx,
+                ):
+                    assert isinstance(tx, QuickTransaction)
+                    decided = all_stages(work, tx)
+                    tx.give_number()
+                    return decided
             may_go_in_bulk = self._has_stored and self._suits_bulk()
             if may_go_in_bulk and not self.read(STORED, {"ids": list(work.ids)}).rows:
                 return self._write(partial(all_stages, work), bulk=True)
@@ -302,7 +361,8 @@ class LadybugStore(Store):
             return {name: set(columns) for name, columns in tables.declared(tx).items()}
 
     def _disconnect(self) -> None:
-        database, self._database = self._database, None
+        self._drop_plans()
+        database, self._database, self._nodes, self._is_behind = self._database, None, 0, False
         if database is not None:
             # The engine would rewrite the file's header even where nothing was written.
             if not self._has_committed:
@@ -314,7 +374,22 @@ class LadybugStore(Store):
 
     def side_reader(self) -> Callable[[], Store] | None:
         with self._turn:
+            self._catch_up()
             return partial(SideReader, self.path) if self.format == STORE.current else None
+
+    def release(self) -> None:
+        with waiting_at_most(0), self._turn:
+            self._disconnect()
+            self._lock.release()
+
+    @classmethod
+    def release_all(cls) -> None:
+        for store in list(cls._shared.values()):
+            store.release()
+
+    @classmethod
+    def _start_afresh(cls) -> None:
+        cls._shared, cls._sharing = {}, Turn()
 
     def close(self) -> None:
         with waiting_at_most(0), self._sharing:
@@ -325,6 +400,11 @@ class LadybugStore(Store):
                     self._disconnect()
                 finally:
                     self._lock.release()
+
+
+# A forked process has none of the engine's threads, and would share the lock on the file.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=LadybugStore.release_all, after_in_child=LadybugStore._start_afresh)
 
 
 class SideReader(LadybugStore):

@@ -36,13 +36,14 @@ class LadybugTransaction(Transaction):
         self.connection = connection
         self.location = location
         self.logged = 0  # bytes of the rows that a commit must write to the log
+        self.nodes = 0
 
     def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
         # Only a literal lets the engine skip the blocks of other batches.
         if type(parameters.get("batch")) is int:
-            query = with_integer(query, "batch", parameters.pop("batch"))
+            query = self._with_batch(query, parameters.pop("batch"))
         try:
-            results = self.connection.execute(query, parameters)
+            results = self._execute(query, parameters)
             with results[-1] if isinstance(results, list) else results as result:
                 columns = result.get_column_names()
                 rows = result.get_all() if limit is None else result.get_n(limit)
@@ -53,7 +54,14 @@ class LadybugTransaction(Transaction):
         # Raised out here, as the engine's traceback would keep the database open after `close`.
         raise failure
 
+    def _with_batch(self, query: str, batch: int) -> str:
+        return with_integer(query, "batch", batch)
+
+    def _execute(self, query: str, parameters: Row) -> Any:
+        return self.connection.execute(query, parameters)
+
     def add_nodes(self, label: str, rows: Sequence[Row]) -> None:
+        self.nodes += len(rows)
         if rows:
             self._insert(label, _arrow(schema.NODES[label], rows))
 

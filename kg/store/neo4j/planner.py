@@ -6,6 +6,7 @@ anaphor instead of its window. It moves nothing across a `SKIP 0`.
 """
 
 import re
+from functools import lru_cache
 
 from cypher.guard import why_not_read_only
 from cypher.tokens import Token, code, keywords
@@ -18,6 +19,7 @@ _NARROWING = {"sentence": "> =|>|=", "lemma": "="}
 Clause = list[tuple[str, str]]  # each token's text, and the keyword that it is
 
 
+@lru_cache(maxsize=512)
 def with_planner_hints(query: str) -> str:
     if why_not_read_only(query):  # it may have clauses that are not known here
         return query

@@ -185,7 +185,7 @@ class Neo4jStore(Store):
         except exceptions.DriverError as error:
             raise StoreError(f"{self.location}: {error}") from error
 
-    def trial(self, work: Callable[[Transaction], T]) -> T:
+    def trial(self, work: Callable[[Transaction], T], markables: int | None = None) -> T:
         return self._write(work, keep=False)
 
     def _write(self, work: Callable[[Transaction], T], keep: bool = True) -> T:

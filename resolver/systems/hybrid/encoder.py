@@ -138,6 +138,7 @@ class Encoder:
         self.folder = encoder_folder(name)
         self.layers = list(state_layers), list(attention_layers)
         self.input_scales = input_scales or {}
+        self._sessions: dict[int, Any] = {}
         try:
             self.config = json.loads((self.folder / FILES[0]).read_text("utf-8"))
             self.tokenizer = Tokenizer.from_file(str(self.folder / FILES[1]))
@@ -187,8 +188,14 @@ class Encoder:
             digest.update(self.input_scales[name].tobytes())
         return digest.hexdigest()[:24]
 
-    @cached_property
+    @property
     def session(self) -> Any:
+        """One for each process, as a fork has none of its threads."""
+        if os.getpid() not in self._sessions:
+            self._sessions[os.getpid()] = self._started()
+        return self._sessions[os.getpid()]
+
+    def _started(self) -> Any:
         if gpus := _gpus():
             # The int8 products have no kernel for a GPU, which gets float32 instead.
             session = self._prepared(None, gpus)

@@ -48,6 +48,10 @@ class Hybrid(RuleSystem):
         self._said_no_facts: set[str] = set()
         self._loaded: dict[Path, tuple[Judge, Encoder]] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker loads the judge for itself."""
+        return vars(self) | {"_loaded": {}}
+
     def _path(self, language: str) -> Path:
         own = bundled_weights("hybrid", language, self.size)
         # A language that has no judge of this size has the usual one.

@@ -27,6 +27,7 @@ neo4j:
 
 # Rebuilds the bundled knowledge. docs/knowledge.md says what DATA must hold.
 knowledge: knowledge-en knowledge-de
+	$(BIN)/python -m kg.knowledge.sources.senses $(DATA)/de-wn-wikt.tab.xz
 
 knowledge-en: $(VENV)/installed
 	$(BIN)/kg build --lang en --from-scratch --nltk-data -o kg/knowledge/data/en $(DATA)/text-corpora/en-*

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
         RuleError,
         StoreError,
     )
-    from resolver.api import Resolver
+    from resolver.api import Resolver, fetch
     from resolver.evaluation.api import evaluate
+    from resolver.evaluation.rules import check_rules, diff_rules
     from resolver.formats.enriched import Chunk
     from resolver.results import Entity, Fact, Link, Resolution, Span
     from resolver.review.api import Review
@@ -58,7 +59,10 @@ __all__ = [
     "Table",
     "Walk",
     "build_knowledge",
+    "check_rules",
+    "diff_rules",
     "evaluate",
+    "fetch",
     "list_rules",
     "train",
 ]
@@ -73,8 +77,9 @@ _HOMES = {
     "kg.rules.files": "Rule",
     "kg.store": "Edge Node Table Walk",
     "kg.support.errors": "BridgegraphError InputError ModelError QueryError RuleError StoreError",
-    "resolver.api": "Resolver",
+    "resolver.api": "Resolver fetch",
     "resolver.evaluation.api": "evaluate",
+    "resolver.evaluation.rules": "check_rules diff_rules",
     "resolver.results": "Entity Fact Link Resolution Span",
     "resolver.formats.enriched": "Chunk",
     "resolver.review.api": "Review",

@@ -8,8 +8,10 @@ from itertools import chain
 from typing import Any, Self
 
 from kg.api import Graph, store_of
+from kg.languages import pipelines
 from kg.outputs import Protected
-from kg.store import Row, Store, Transaction, documents
+from kg.rules.lexicons import with_lexicons
+from kg.store import Row, Run, Store, Transaction, documents
 from kg.store.reading import Selection, StoredDocument, read_documents, read_some
 from kg.support.errors import BridgegraphError, InputError, OnError, fail
 from kg.support.paths import PathLike, Paths, as_list
@@ -213,14 +215,16 @@ class Resolver:
             made_by, language = found.properties["system"], found.properties["language"]
             system = system if made_by == system.name else make_system(made_by)
             verdicts = self._verdicts(system, found) if is_narrowed and made_by == "hybrid" else {}
-            return Explainer(store.read, found, system.rules[language], verdicts).explain(
-                phrase, at
-            )
+
+            def explained(run: Run) -> list[Row]:
+                return Explainer(run, found, system.rules[language], verdicts).explain(phrase, at)
+
+            return with_lexicons(store, system.lexicons, [found.properties["batch"]], explained)
         if document != "-" and not os.path.exists(document):  # noqa: PTH110
             raise InputError(f"{document}: neither a file nor the id of a stored document")
 
         def work(tx: Transaction, batch: Batch) -> list[list[Row] | InputError]:
-            write_outcomes(tx, batch, system.resolve(tx, batch))
+            write_outcomes(tx, batch, (replace(o, entities=[]) for o in system.resolve(tx, batch)))
             results: list[list[Row] | InputError] = []
             verdicts = system.verdicts(tx, batch) if is_narrowed else [{}] * len(batch.analyses)
             stored = read_some(tx.run, [a.document.id for a in batch.analyses])
@@ -302,3 +306,11 @@ class _Failures:
         first = next(results, None)
         if first or not self.any:
             target.write(chain(filter(None, [first]), results))
+
+
+def fetch(system: str = "rules", *, size: str = "base", language: str | None = None) -> None:
+    """Download and prepare all that a later run of this system needs, so that it works offline."""
+    pipeline = build_pipeline(system=system, size=size, language=language)
+    for code in (code for code in pipeline.system.rules if language in (None, code)):
+        pipelines.locate(pipelines.DEFAULT_PIPELINES[code])
+        pipeline.system.fetch(code)

@@ -176,11 +176,17 @@ _LISTS = {
 }
 _RATIOS = {
     "en": {"husband": 0.9, "son": 0.5, "resident": 0.8, "participant": 0.7, "owner": 0.5},
-    "de": {"tochter": 0.7, "bewohner": 0.6, "teilnehmer": 0.6, "besitzer": 0.4},
+    "de": {"tochter": 0.7, "bewohner": 0.6, "teilnehmer": 0.6, "besitzer": 0.4, "autor": 0.3},
 }
 _CATEGORIES = {
     "en": {"day": "time", "knee": "body", "woman": "person", "son": "person"},
-    "de": {"autor": "person", "teilnehmer": "person", "debatte": "communication", "tag": "time"},
+    "de": {
+        "autor": "person",
+        "teilnehmer": "person",
+        "debatte": "communication",
+        "tag": "time",
+        "knie": "body",
+    },
 }
 _EDGES = {
     "en": "roof house 8, roof shed 9, roof hut 8, participant conference 6, participant talk 1, "

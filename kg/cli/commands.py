@@ -186,7 +186,11 @@ def status(output_format: str, db: str | None) -> None:
 
 
 @kg.command(
-    epilog=examples("kg rules --lang en", "kg rules building_part --lang en > mine/part.cypher")
+    epilog=examples(
+        "kg rules --lang en",
+        "kg rules building_part --lang en > mine/part.cypher",
+        "kg rules --check mine/",
+    )
 )
 @click.argument("name", required=False)
 @click.option("--lang", type=LANGUAGE, help="Only this language's rules.")
@@ -194,7 +198,13 @@ def status(output_format: str, db: str | None) -> None:
 @click.option("--coreference", is_flag=True, help="List the rules that join mentions instead.")
 @rules_option
 @format_option("table", "jsonl", "csv")
-@click.option("--db", hidden=True, expose_value=False)
+@click.option(
+    "--check",
+    type=PATH,
+    metavar="FOLDER",
+    help="Run each rule's example, and name misspellings and what differs between the engines.",
+)
+@db_option
 def rules(
     name: str | None,
     lang: str | None,
@@ -202,8 +212,12 @@ def rules(
     coreference: bool,
     rules: tuple[Path, ...],
     output_format: str,
-) -> None:
-    """List the rules in order of priority, or print the text of the rule NAME."""
+    check: Path | None,
+    db: str | None,
+) -> int:
+    """List the rules in order of priority, or print the rule NAME as plain Cypher."""
+    if check:
+        return _check_rules(check, db, output_format)
     from kg.query.tables import table_of, write_table
     from kg.rules.calibration import list_rules
 
@@ -212,12 +226,30 @@ def rules(
     )
     if name and output_format == "table":
         click.echo("\n".join(dict.fromkeys(rule.text for rule in found)), nl=False)
-        return
+        return 0
     columns = ["language", "name", "relation", "confidence", "parameters", "captures"]
     if output_format != "table":
         columns += ["priority", "example", "source", "path", "text", "preposition"]
     rows = [{column: getattr(rule, column) for column in columns} for rule in found]
     write_table(table_of(rows), output_format, sys.stdout)
+    return 0
+
+
+def _check_rules(folder: Path, db: str | None, output_format: str) -> int:
+    from importlib.metadata import entry_points
+
+    from kg.query.tables import table_of, visible, write_table
+
+    # An example must be parsed and resolved, which is the work of the layer above.
+    found = entry_points(group="bridgegraph")["check_rules"].load()(folder, db=db)
+    if output_format != "table":
+        write_table(table_of(found), output_format, sys.stdout)
+    for rule in found if output_format == "table" else ():
+        links = "; ".join(" -> ".join(ends) for ends in rule["finds"])
+        click.echo(visible(f"{'FAIL' if rule['problems'] else 'ok  '} {rule['path']}  {links}"))
+        for problem in rule["problems"]:
+            click.echo(f"       {problem}")
+    return int(any(rule["problems"] for rule in found))
 
 
 @kg.command(epilog=examples("kg remove house letter-2", "kg remove --all"))

@@ -1,12 +1,14 @@
 """The measured precision of rules, which sets their order and their confidence."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kg.rules.files import BUNDLED_RULES, RULE_SYSTEMS, Rule, by_priority, choose
+from cypher import files
+from kg.rules.composing import BUNDLED_RULES, DERIVED
+from kg.rules.files import RULE_SYSTEMS, Rule, by_priority, choose
 from kg.support.errors import ModelError, RuleError
 from kg.support.files import read_text
 from kg.support.formats import MODEL
@@ -17,8 +19,8 @@ from kg.support.paths import Paths, as_list
 class Measured:
     priority: int
     confidence: float
-    proposed: int
-    right: int
+    proposed: int = 0
+    right: int = 0
 
 
 Calibration = dict[str, dict[str, Measured]]  # by language, then by rule
@@ -61,12 +63,12 @@ def as_json(calibration: Calibration, system: str) -> dict[str, Any]:
 def calibrated(
     rules: dict[str, list[Rule]], system: str, weights: Path | None = None
 ) -> dict[str, list[Rule]]:
-    """The rules in order. The bundled measurements hold only for the bundled rules of `rules`."""
+    """The rules in order. The bundled measurements hold only for the bundled rules."""
     own = read_calibration(weights, system) if weights else {}
     ordered = {}
     for language, chosen in rules.items():
-        path = BUNDLED_RULES / language / "precision.json"
-        shipped = read_calibration(path, system) if system == "rules" and path.exists() else {}
+        path = BUNDLED_RULES / language / f"{'precision' if system == 'rules' else system}.json"
+        shipped = read_calibration(path, system) if path.exists() else {}
         known = {
             rule.name: shipped[language][rule.name]
             for rule in chosen
@@ -77,10 +79,22 @@ def calibrated(
                 rule, priority=known[rule.name].priority, confidence=known[rule.name].confidence
             )
             if rule.name in known
-            else rule
+            else _ranked_as_its_base(rule, shipped.get(language, {}))
             for rule in chosen
         )
     return ordered
+
+
+def _ranked_as_its_base(rule: Rule, shipped: Mapping[str, Measured]) -> Rule:
+    """A rule that extends a bundled one has its order and confidence, unless it states its own."""
+    header = files.parse(rule.text).header
+    if not (base := shipped.get(header.get(DERIVED, ""))):
+        return rule
+    return replace(
+        rule,
+        priority=rule.priority if "priority" in header else base.priority,
+        confidence=rule.confidence if "confidence" in header else base.confidence,
+    )
 
 
 def list_rules(
@@ -99,7 +113,9 @@ def list_rules(
         raise RuleError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
     chosen = calibrated(choose(system, map(Path, as_list(rules)), as_list(only)), system)
     found = [
-        replace(rule, language=code)
+        replace(rule, language=code).standing_alone()
+        if rule.is_bundled
+        else replace(rule, language=code)
         for code, ordered in chosen.items()
         for rule in ordered
         if language in (None, code)

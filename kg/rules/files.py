@@ -1,20 +1,31 @@
 """Rule files: read them, and choose among them."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from cypher import files, guard, tokens
 from kg.languages import LANGUAGES
 from kg.languages.base import PREPOSITIONS
+from kg.rules.composing import (
+    BUNDLED_RULES,
+    DERIVED,
+    Finder,
+    bundled_conditions,
+    compose,
+    is_composed,
+    read_conditions,
+)
 from kg.support.errors import RuleError
 from kg.support.files import read_text
 
 RELATIONS = ("part", "attribute", "set", "comparison", "associative")
 COREFERENCE = "coreference"  # the relation of a rule that joins mentions, and makes no link
 RULE_SYSTEMS = ("rules", "paper")
-BUNDLED_RULES = files.ROOT / "rules"
 
 
 @dataclass(frozen=True)
@@ -37,9 +48,20 @@ class Rule:
     def is_coreference(self) -> bool:
         return self.relation == COREFERENCE
 
-    @property
+    @cached_property
     def is_bundled(self) -> bool:
         return self.path.is_relative_to(files.ROOT)
+
+    @cached_property
+    def uses_entities(self) -> bool:
+        return bool({"Entity", "MENTIONS"} & {token.text for token in tokens.code(self.text)})
+
+    def standing_alone(self) -> "Rule":
+        """With a text that states its language, its priority and its confidence."""
+        parsed = files.parse(self.text)
+        stated = {"language": self.language, "priority": f"{self.priority:g}"}
+        header = parsed.header | stated | {"confidence": self.confidence, DERIVED: None}
+        return replace(self, text=files.with_header(header, self.parameters, parsed.query))
 
 
 def read_rule(path: Path, language: str | None = None) -> Rule:
@@ -90,13 +112,14 @@ def _number(header: dict[str, str], key: str, default: float) -> float:
 
 def _check(rule: Rule) -> None:
     for key, values, allowed in (
-        ("relation", [rule.relation], (*RELATIONS, COREFERENCE)),
         ("preposition", [rule.preposition or "none"], (*PREPOSITIONS, "none")),
         ("language", [rule.language] if rule.language else [], LANGUAGES),
         ("systems", rule.systems, RULE_SYSTEMS),
     ):
         if not set(values) <= set(allowed):
             raise ValueError(f"its {key} must be among {', '.join(allowed)}")
+    if not re.fullmatch("[a-z][a-z_]*", rule.relation):
+        raise ValueError("its relation must be one word of small letters and _")
     if not 0 <= rule.confidence <= 1:
         raise ValueError("its confidence must lie between 0 and 1")
     if reason := guard.why_not_read_only(rule.text):
@@ -109,23 +132,97 @@ def _cypher_files(paths: Iterable[Path]) -> list[Path]:
     return sorted(p for p in paths if p.suffix.lower() == ".cypher" and p.name[0] != ".")
 
 
-def bundled_rules(language: str, system: str) -> dict[str, Rule]:
+def _bundled_paths(language: str, system: str) -> dict[str, Path]:
     """Coreference, the paper's rules and, for `rules`, the extended ones. A later name wins."""
     folders = [BUNDLED_RULES / COREFERENCE, BUNDLED_RULES / language / COREFERENCE]
     folders.append(BUNDLED_RULES / language)
     if system == "rules":
         folders.append(BUNDLED_RULES / language / "extended")
-    found = (read_rule(path, language) for f in folders for path in _cypher_files(f.glob("*")))
+    return {path.stem: path for folder in folders for path in _cypher_files(folder.glob("*"))}
+
+
+def _finder(language: str, *layers: Mapping[str, Path]) -> Finder:
+    """A rule extends one of its own layer or of a later one, but never itself."""
+
+    def find(name: str) -> tuple[str, Finder]:
+        at = next((at for at, layer in enumerate(layers) if name in layer), None)
+        if at is None:
+            near = get_close_matches(name, {n for layer in layers for n in layer}, 1)
+            hint = f"; did you mean {near[0]}?" if near else ""
+            raise ValueError(f"there is no rule {name!r} for '{language}' to extend{hint}")
+        others = {n: path for n, path in layers[at].items() if n != name}
+        return read_text(layers[at][name]), _finder(language, others, *layers[at + 1 :])
+
+    return find
+
+
+@cache
+def bundled_rules(language: str, system: str) -> dict[str, Rule]:
+    find = _finder(language, _bundled_paths(language, "paper"))
+    found = (
+        _composed(read_text(path), path, language, bundled_conditions(language), find)
+        for path in _bundled_paths(language, system).values()
+    )
     return {rule.name: rule for rule in found if system in rule.systems}
 
 
-def user_rules(location: Path) -> list[Rule]:
+def _composed(text: str, path: Path, language: str, known: Mapping[str, str], find: Finder) -> Rule:
+    try:
+        plain = compose(text, language, known, find) if is_composed(text) else text
+    except ValueError as error:
+        raise RuleError(f"{path}: {error}") from error
+    return parse_rule(plain, path, language)
+
+
+def rule_files(location: Path) -> list[Path]:
     if not location.exists():
         raise RuleError(f"{location}: no such folder of rules")
     paths = [location] if location.is_file() else _cypher_files(location.rglob("*"))
-    if not paths:
+    if not paths and not any(location.glob("lexicons/*/*")):
         raise RuleError(f"{location}: holds no .cypher files")
-    return [read_rule(path) for path in paths]
+    return paths
+
+
+def user_rules(location: Path) -> list[Rule]:
+    paths = rule_files(location)
+    folder = location.parent if location.is_file() else location
+    return [rule for path in paths for rule in users_rule(read_text(path), path, None, [folder])]
+
+
+def users_rule(
+    text: str, path: Path, language: str | None, folders: Iterable[Path] = ()
+) -> list[Rule]:
+    """One for each language, if it is composed and names none."""
+    try:
+        stated, composed = files.parse(text).header.get("language"), is_composed(text)
+    except ValueError as error:
+        raise RuleError(f"{path}: {error}") from error
+    language = stated or (path.parent.name if path.parent.name in LANGUAGES else language)
+    if not composed or language not in (None, *LANGUAGES):
+        return [parse_rule(text, path, language or _evident_language(text, path.stem))]
+    rules, faults = [], []
+    for code in [language] if language else LANGUAGES:
+        places = [place for folder in folders for place in (folder, folder / code)]
+        known = {**bundled_conditions(code)}
+        for place in places:
+            known |= read_conditions(place.glob("*.conditions"))
+        own = {p.stem: p for place in places for p in _cypher_files(place.glob("*"))}
+        own.pop(path.stem, None)
+        bundled = (_bundled_paths(code, system) for system in RULE_SYSTEMS)
+        try:
+            rules.append(_composed(text, path, code, known, _finder(code, own, *bundled)))
+        except RuleError as fault:
+            faults.append(fault)
+    if not rules:
+        raise faults[0]
+    return rules
+
+
+def _evident_language(text: str, name: str) -> str | None:
+    """A copy of one language's bundled rule must not take the place of the other's."""
+    strings = [token.text[1:] for token in tokens.code(text) if token.kind == "string"]
+    used = [code for code in LANGUAGES if any(s.startswith(f"{code}:") for s in strings)]
+    return used[0] if len(used) == 1 and name in _bundled_paths(used[0], "rules") else None
 
 
 def choose(

@@ -102,6 +102,7 @@ class BatchWork(Generic[A, T]):
     put: Callable[[Transaction], A]  # replaces or adds the documents
     decide: Callable[[Transaction, A], T]  # only queries them
     finish: Callable[[Transaction, T], object]  # adds what was decided
+    is_scratch: bool = False  # `decide` also writes, and none of that may be kept
 
 
 class Store(ABC):
@@ -156,7 +157,12 @@ class Store(ABC):
 
     def write_batch(self, work: BatchWork[A, T]) -> T:
         """Store documents with what is decided about them, whole or not at all."""
-        return self.write(partial(all_stages, work))
+        if not work.is_scratch:
+            return self.write(partial(all_stages, work))
+        self.prepare()
+        decided = self.trial(lambda tx: work.decide(tx, work.put(tx)))
+        self.write(lambda tx: (work.put(tx), work.finish(tx, decided)))
+        return decided
 
     def write_many(self, steps: Iterable[Callable[[Transaction], object]]) -> None:
         """Add many rows in the quickest way. A crash may keep some of the steps."""

@@ -22,6 +22,10 @@ _NAMES = (
     "MATCH (e:Entity)-[:NAMED]->(n:Name) WHERE e.batch = $batch AND e.doc IN $ids "
     "RETURN DISTINCT n.id AS id"
 )
+DECISION_COUNTS = (
+    "MATCH (x:Decision) WHERE x.details IS NOT NULL "
+    "RETURN x.doc AS doc, count(*) AS made, count(x.undoes) AS undone"
+)
 _AT_ONCE = 50
 
 
@@ -83,11 +87,7 @@ def stored(store: Store, ids: Sequence[str]) -> list[Row]:
 
 def decision_counts(store: Store) -> dict[str, int]:
     """For each document that has any. One that was undone, and its undoing, count as none."""
-    query = (
-        "MATCH (x:Decision) WHERE x.details IS NOT NULL "
-        "RETURN x.doc AS doc, count(*) AS made, count(x.undoes) AS undone"
-    )
-    rows = store.read(query).rows if store.format > 1 else []
+    rows = store.read(DECISION_COUNTS).rows if store.format > 1 else []
     return {row["doc"]: row["made"] - 2 * row["undone"] for row in rows}
 
 

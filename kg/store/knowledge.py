@@ -7,6 +7,7 @@ from kg.store.base import Row, Store
 
 BUNDLED_ORIGIN = "bundled"
 EDGE_TABLES = {"CONNECTED": "connectivity", "GENITIVE": "genitives", "RELATED": "relations"}
+RECORDS = "MATCH (k:Knowledge) WHERE k.fingerprint IS NOT NULL RETURN k ORDER BY k.id"
 _LEMMAS = "MATCH (n:Lemma {language: $language})"
 # For each part of the knowledge: its rows, and a number that changes when a row is edited.
 _PARTS = {
@@ -39,8 +40,7 @@ RELEASED: dict[str, list[tuple[int, float]]] = {
 
 
 def stored_knowledge(store: Store) -> dict[str, Row]:
-    query = "MATCH (k:Knowledge) WHERE k.fingerprint IS NOT NULL RETURN k ORDER BY k.id"
-    rows = store.read(query).rows if store.format else []
+    rows = store.read(RECORDS).rows if store.format else []
     return {row["k"].properties["id"]: row["k"].properties for row in rows}
 
 

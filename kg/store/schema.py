@@ -95,12 +95,12 @@ _NODES_2 = {
     "Markable": {
         **_typed(TEXT, "gender name name_id initials"),
         **_typed(INTEGER, "speaker describes"),
-        **_typed(FLAG, "expletive added"),
-        "attributes": TEXTS,
+        **_typed(FLAG, "expletive added conjunct"),
+        **_typed(TEXTS, "attributes compounds"),
     },
     "Entity": {
-        **_typed(TEXT, "id doc name type"),
-        **_typed(INTEGER, "batch mentions naming"),
+        **_typed(TEXT, "id doc name type lemma"),
+        **_typed(INTEGER, "batch mentions naming opening"),
     },
     "Name": _typed(TEXT, "id language text"),
     "Metadata": {**_typed(TEXT, "id doc key value"), "numeric": REAL, "batch": INTEGER},

@@ -1,8 +1,9 @@
 """Analysed documents as a system gets them: together, under one number in the graph."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from resolver.analysis.document import Analysis
 
@@ -18,6 +19,7 @@ class Batch:
     number: int
     language: str
     analyses: Sequence[Analysis]
+    found: dict[str, Any] = field(default_factory=dict)  # what a system needs more than once
 
     @cached_property
     def places(self) -> dict[str, tuple[int, int]]:

@@ -106,7 +106,9 @@ class Markable:
     expletive: bool = False
     added: bool = False  # by a reviewer
     attributes: list[str] = field(default_factory=list)
+    compounds: list[str] = field(default_factory=list)
     # These compare the markable with the others of its document.
+    conjunct: bool = False
     parent: int = -1
     embeds: bool = False
     repeated: bool = False

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from kg.languages import language
 from kg.languages.base import Written
+from resolver.analysis.batch import markable_id
 from resolver.analysis.document import Analysis, Markable
 from resolver.analysis.layout import plain
 
@@ -169,3 +171,22 @@ def _around_name(m: Markable, forms: list[str], head: int) -> tuple[int, int]:
     while continues(stop):
         stop += 1
     return first, stop
+
+
+def entity_rows(
+    analysis: Analysis, entities: Sequence[Chain], batch: int
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The `Entity` nodes, and their `MENTIONS`."""
+    doc = analysis.document.id
+    nodes = [
+        {"id": f"{doc}#{e.id}", "doc": doc, "batch": batch, "name": e.name, "type": e.type}
+        | {"mentions": len(e.mentions), "naming": e.naming, "opening": min(e.mentions)}
+        | {"lemma": analysis.markables[e.naming].lemma}
+        for e in entities
+    ]
+    edges = [
+        {"source": markable_id(doc, position), "target": f"{doc}#{e.id}", "confidence": confidence}
+        for e in entities
+        for position, confidence in zip(e.mentions, e.confidences, strict=True)
+    ]
+    return nodes, edges

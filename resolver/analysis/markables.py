@@ -97,6 +97,7 @@ class _Describer:
         gender = pronoun.gender if pronoun else self.language.gender(head)
         return Markable(
             gender=gender,
+            compounds=self._compounds(phrase) if form == "common" else [],
             name=name,
             name_id=name_id,
             initials=_initials(name),
@@ -213,6 +214,21 @@ class _Describer:
         )
         return list(dict.fromkeys(words))
 
+    def _compounds(self, phrase: Phrase) -> list[str]:
+        """The head with the words next to it, as in a list: first officer, head of state."""
+        head, found = phrase.head, []
+        text = lemma = whole_lemma(self.language.code, head.form)
+        for word in reversed(self.words[max(phrase.first, head.index - 3) : head.index]):
+            if word.pos not in ("NOUN", "PROPN", "ADJ", "VERB") and word.form != "-":
+                break
+            # As an adjective stands in a name, whatever its case.
+            form = self.language.name([word, head]).split()[0] if word.pos == "ADJ" else word.form
+            found.append(text := f"{form} {text}")
+        after = [w.form for w in self.words[head.index + 1 : min(phrase.stop, head.index + 4)]]
+        if after and after[0] in self.language.of_words:
+            found += [" ".join([lemma, *after[:stop]]) for stop in range(2, len(after) + 1)]
+        return [self._id(folded(text).replace(" - ", "-")) for text in found]
+
     def _is_percent(self, word: Word) -> bool:
         if word.form == "cent":
             return word.index > 0 and self.words[word.index - 1].form == "per"
@@ -296,6 +312,9 @@ def _in_context(markables: list[Markable], possessives_embed: bool) -> None:
         first_seen[head] = min(m.head_start, first_seen.get(head, m.head_start))
     for m, parent, head in zip(markables, parents, heads, strict=True):
         m.parent, m.embeds = parent, m.position in embedding or m.coordinated
+        m.conjunct = (
+            parent >= 0 and markables[parent].coordinated and m.role == markables[parent].role
+        )
         m.repeated, m.next_mention = first_seen[head] < m.start_char, following[m.position]
         m.mentions, m.salience_rank = mentions[m.term], ranks[m.term]
 

@@ -19,7 +19,7 @@ from kg.cli.common import (
     scheduler_option,
 )
 from kg.support.errors import BridgegraphError
-from resolver.cli.evaluation import evaluate, train
+from resolver.cli.evaluation import diff, evaluate, train
 from resolver.cli.options import (
     chosen_system,
     input_options,
@@ -27,6 +27,7 @@ from resolver.cli.options import (
     model_option,
     reparse_option,
     resolver_options,
+    size_option,
     system_option,
     weights_options,
 )
@@ -46,9 +47,13 @@ EXAMPLES = examples(
 
 class _RunByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # `resolve review` meant a file or a folder of that name before it was a command.
+        # These words meant a file or a folder of that name before they were commands.
         is_command = args[1:2] and args[1] in (*review.commands, "-h", "--help")
-        is_path = args[:1] == ["review"] and not is_command and Path("review").exists()
+        is_path = (
+            args[:1] in (["review"], ["diff"], ["fetch"])
+            and not is_command
+            and Path(args[0]).exists()
+        )
         if is_path or (args and args[0] not in (*self.commands, "-h", "--help", "--version")):
             args = ["run", *args]
         return super().parse_args(ctx, args)
@@ -249,8 +254,21 @@ def serve(**settings: Any) -> None:
     app.serve(**settings)
 
 
+@resolve.command(epilog=examples("resolve fetch", "resolve fetch --size base --lang en"))
+@system_option
+@size_option
+@click.option("--lang", "language", type=common.LANGUAGE, help="[default: all]")
+def fetch(system: str, **settings: Any) -> None:
+    """Download all that a later run needs, so that it works offline."""
+    from resolver import api
+
+    api.fetch(system := chosen_system(system), **settings)
+    click.echo(f"--system {system} can now run offline.", err=True)
+
+
 resolve.add_command(evaluate)
 resolve.add_command(train)
+resolve.add_command(diff)
 resolve.add_command(review)
 
 

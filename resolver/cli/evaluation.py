@@ -1,12 +1,23 @@
-"""The commands `resolve evaluate` and `resolve train`."""
+"""The commands `resolve evaluate`, `resolve train` and `resolve diff`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kg.cli.common import PATH, examples, format_option, names, output_option
+from kg.cli.common import (
+    PATH,
+    assignments,
+    db_option,
+    examples,
+    format_option,
+    names,
+    output_option,
+    rules_option,
+)
+from kg.support.wording import counted
 from resolver.cli.options import (
     chosen_system,
     input_options,
@@ -141,4 +152,53 @@ def train(gold: tuple[str, ...], output: Path, output_format: str, **options: An
     click.echo(
         f"Use them with: --system {result.get('system', options['system'])} --weights {output}",
         err=True,
+    )
+
+
+@click.command(
+    epilog=examples(
+        "resolve diff --rules my-rules/",
+        "resolve diff --rules my-rules/ --against older-rules/ --gold corpus/",
+        "resolve diff --param window=4 house letter-2",
+    )
+)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@rules_option
+@click.option(
+    "--against", multiple=True, type=PATH, metavar="DIR", help="[default: the bundled rules]"
+)
+@click.option("--gold", multiple=True, metavar="GOLD", help="Mark links by these annotated files.")
+@click.option("--system", type=click.Choice(["rules", "paper"]), default="rules", show_default=True)
+@click.option(
+    "--param", "parameters", multiple=True, callback=assignments, metavar="[RULE.]NAME=VALUE"
+)
+@format_option("table", "json")
+@db_option
+def diff(output_format: str, **options: Any) -> None:
+    """List the links that your rules gain and lose in the stored documents.
+
+    Nothing is parsed or changed. Gold, or else reviewers' decisions, mark a link right or wrong.
+    """
+    from kg.query.tables import table_of, write_table
+    from resolver.evaluation.rules import diff_rules
+
+    found = diff_rules(**options)
+    if output_format == "json":
+        click.echo(json.dumps(found, indent=2, ensure_ascii=False))
+        return
+    verdicts, totals = {True: "right", False: "wrong", None: ""}, []
+    for side in ("gained", "lost"):
+        marks = [verdicts[link["right"]] for link in found[side]]
+        rows = [
+            {name: link[name] for name in ("document", "anaphor", "antecedent", "rule")}
+            | ({"is": mark} if any(marks) else {})
+            | {"sentence": link["sentence"]}
+            for link, mark in zip(found[side], marks, strict=True)
+        ]
+        if rows:
+            write_table(table_of(rows), "table", sys.stdout, side.capitalize())
+        split = f" ({marks.count('right')} right, {marks.count('wrong')} wrong)" * any(marks)
+        totals.append(f"{len(rows)} {side}{split}")
+    click.echo(
+        f"{', '.join(totals)}, {found['kept']} kept, in {counted(found['documents'], 'document')}."
     )

@@ -17,6 +17,13 @@ system_option = click.option(
     envvar=SYSTEM_VARIABLE,
     show_envvar=True,
 )
+size_option = click.option(
+    "--size",
+    type=click.Choice(SIZES),
+    default="base",
+    show_default=True,
+    help="Of the judge of --system hybrid: small is quick, large is right more often.",
+)
 model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
 # Each of these is an argument of `Resolver`, by the same name.
 resolver_options = options(
@@ -32,13 +39,7 @@ resolver_options = options(
         metavar="[RULE.]NAME=VALUE",
         help="Set a parameter of the rules, such as window=3.",
     ),
-    click.option(
-        "--size",
-        type=click.Choice(SIZES),
-        default="base",
-        show_default=True,
-        help="Of the judge of --system hybrid: small is quick, large is right more often.",
-    ),
+    size_option,
     click.option("--encoder", metavar="NAME|DIR", help="The encoder of --system hybrid."),
     model_option,
     db_option,

@@ -42,9 +42,7 @@ _by = click.option(
 _deciding = options(click.argument("id", metavar="ID"), _by, db_option)
 _anaphor = _span("--anaphor", help="The phrase, by its offsets in the output.")
 _labels = options(
-    click.option(
-        "--relation", type=click.Choice(["part", "attribute", "set", "comparison", "associative"])
-    ),
+    click.option("--relation", metavar="NAME", help="Such as part, set or comparison."),
     click.option(
         "--preposition",
         type=click.Choice([*PREPOSITIONS, "none"]),

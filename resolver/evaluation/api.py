@@ -1,11 +1,12 @@
 """`resolve evaluate`, for Python programs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from kg.outputs import Protected
-from kg.rules.files import user_rules
+from kg.rules.lexicons import files_read
 from kg.store import Store, Transaction
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
@@ -22,10 +23,11 @@ from resolver.pipeline.batches import Pipeline, try_out
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.results import Outcome
 from resolver.systems import SYSTEMS
+from resolver.systems.kinds import Kinds
 from resolver.systems.words import listed_anaphors
 
 T = TypeVar("T")
-_SHARED_OPTIONS = ("db", "language", "model", "jobs")
+_SHARED_OPTIONS = ("db", "language", "model", "jobs", "relations")
 
 
 def evaluate(
@@ -68,9 +70,7 @@ def check_output(target: PathLike | None, gold: Paths, options: Mapping[str, Any
     """Refuse a target that is the store, or that an evaluation or a training will read."""
     if target:
         inputs = [*as_list(gold), *as_list(options.get("dev") or ())]
-        inputs += [
-            r.path for folder in as_list(options.get("rules", ())) for r in user_rules(Path(folder))
-        ]
+        inputs += files_read(map(Path, as_list(options.get("rules", ()))))
         names = ("predictions", "weights", "model", "encoder", "ontonotes")
         inputs += [options[name] for name in names if options.get(name)]
         inputs += [options["against"]] if options.get("against") not in (None, *SYSTEMS) else []
@@ -105,8 +105,13 @@ def _score(
         found = read_predictions(Path(predictions))
         if not any(gold.document.id in found for gold in corpus):
             raise InputError(f"{predictions}: none of its ids is that of a gold document")
+        relations = {link.relation for own in found.values() for link in own.links}
+        kinds = Kinds.named(as_list(options.get("relations", ())), relations)
         for gold in corpus:
             predicted = found.get(gold.document.id)
+            if predicted:
+                kept = [link for link in predicted.links if kinds.allows({link.relation})]
+                predicted = replace(predicted, links=kept)
             scored.append(judge(gold, predicted))
             mistakes += (
                 list_errors(scored[-1], predicted.text if predicted else "") if errors else ()

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import partial
 from typing import Any
 
-from kg.rules.files import Rule
+from cypher import tokens
+from kg.rules.lexicons import with_lexicons
 from kg.store import Row, Run, Store, documents
 from resolver.evaluation.alignment import Alignment
 from resolver.formats.record import Gold
@@ -13,9 +14,8 @@ from resolver.results import Proposal
 from resolver.review.applying import Reviewed
 from resolver.review.decisions import DONE, in_force
 from resolver.review.storing import read_for_review
-from resolver.systems.rules import NO_BATCH, picks, run_rule, settle
+from resolver.systems.rules import NO_BATCH, RuleSystem, picks, run_rule, settle
 
-Rules = Mapping[str, Sequence[Rule]]  # by language, in order of priority
 Marker = Callable[[Row, Row], bool | None]  # whether a link is right, if that is known
 _MARKABLES = (
     "MATCH (m:Markable) WHERE m.batch = $batch RETURN m.id AS id, m.doc AS doc, "
@@ -29,15 +29,15 @@ _SENTENCES = (
 
 def difference(
     store: Store,
-    before: Rules,
-    after: Rules,
+    before: RuleSystem,
+    after: RuleSystem,
     stored: Sequence[Row],
     gold: Mapping[str, Gold] | None = None,
     read: Run | None = None,
 ) -> dict[str, Any]:
     """`stored` are rows of `STORED`. Nothing is parsed or written; decisions only mark links."""
     read = read or store.read
-    for rule in (r for own in after.values() for r in own if not r.is_bundled):
+    for rule in (r for own in after.rules.values() for r in own if not r.is_bundled):
         run_rule(read, rule, NO_BATCH)
     found: dict[str, Any] = {"documents": len(stored), "kept": 0, "gained": [], "lost": []}
     reviewed, languages = documents.decision_counts(store), {r["id"]: r["language"] for r in stored}
@@ -49,7 +49,17 @@ def difference(
         places = {m["id"]: (indexes[m["doc"]], m["position"]) for m in rows}
         markables = {places[m["id"]]: m for m in rows}
         added = {place for place, m in markables.items() if m["added"]}
-        old, new = _links((before[code], after[code]), read, where["batch"], places, added)
+        known: dict[object, list[Row]] = {}
+        old, new = (
+            with_lexicons(
+                store,
+                side.lexicons,
+                [where["batch"]],
+                partial(_links, side, code, where["batch"], places, added, known),
+                read,
+            )
+            for side in (before, after)
+        )
         found["kept"] += len(old.keys() & new.keys())
         changed = sorted(old.keys() ^ new.keys())
         wanted = [f"{ids[at]}#s{markables[at, a]['sentence']}" for at, a, _ in changed]
@@ -75,36 +85,33 @@ def difference(
 
 
 def _links(
-    sides: Sequence[Sequence[Rule]],
-    read: Run,
+    system: RuleSystem,
+    language: str,
     batch: int,
     places: Mapping[str, tuple[int, int]],
     added: set[tuple[int, int]],
-) -> list[dict[tuple[int, int, int], Proposal]]:
-    """For each side, as a run settles them. A query that both sides have runs once."""
-    rules = {(r.text, repr(r.parameters)): r for side in sides for r in side}
-
-    @cache
-    def rows(key: tuple[str, str]) -> Any:
-        found = run_rule(read, rules[key], batch)
-        # A run would not have met the phrases that reviewers added.
-        ends = ("anaphor", "antecedent")
-        return [row for row in found if not any(places.get(str(row[e])) in added for e in ends)]
-
-    settled = []
-    for side in sides:
-        proposals = defaultdict(list)
-        for rule in (rule for rule in side if not rule.is_coreference):
-            for index, proposal in picks(rule, rows((rule.text, repr(rule.parameters))), places):
-                proposals[index].append(proposal)
-        settled.append(
-            {
-                (index, link.anaphor, link.antecedent): link
-                for index, own in proposals.items()
-                for link in settle(own, None)
-            }
-        )
-    return settled
+    known: dict[object, list[Row]],
+    read: Run,
+) -> dict[tuple[int, int, int], Proposal]:
+    """As a run settles them. `known` keeps the rows of a query for the other side."""
+    proposals = defaultdict(list)
+    for rule in system.rules[language]:
+        lists = [own for id_, own in system.lexicons.items() if id_.partition(":")[2] in rule.text]
+        key = tuple(tokens.code(rule.text)), repr(rule.parameters), tuple(lists)
+        if key not in known:
+            # A run would not have met the phrases that reviewers added.
+            known[key] = [
+                row
+                for row in run_rule(read, rule, batch)
+                if not any(places.get(str(row[end])) in added for end in ("anaphor", "antecedent"))
+            ]
+        for index, proposal in picks(rule, known[key], places):
+            proposals[index].append(proposal)
+    return {
+        (index, link.anaphor, link.antecedent): link
+        for index, own in proposals.items()
+        for link in settle(own, None)
+    }
 
 
 def _texts(store: Store, ids: Sequence[str]) -> dict[str, str]:

@@ -56,7 +56,7 @@ class ConlluWriter:
                 words = " ".join(word.form for word in source.words)
                 log.warning(_WITHIN_ONE, view.document.id, words)
             else:
-                source.bridging.append((target.entity, relation))
+                source.bridging.append((target.entity, relation.replace("_", "")))
         return str(bank.to_conllu_string())
 
     def _declare(self, bank: Any, record: Record, view: Overlay) -> None:

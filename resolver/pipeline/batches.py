@@ -187,8 +187,9 @@ class Pipeline:
             others = (outcome for id_, outcome in made.outcomes.items() if id_ not in made.reviewed)
             write_outcomes(tx, made.batch, others)
 
+        is_scratch = self.system.needs_scratch(language)
         made = store.write_batch(
-            BatchWork(list(properties), number, _markables(group), put, decide, finish)
+            BatchWork(list(properties), number, _markables(group), put, decide, finish, is_scratch)
         )
         stored.drop_unused_names(store, made.room.names)
         for notice in made.room.notices:

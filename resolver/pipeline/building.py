@@ -8,7 +8,7 @@ from typing import Any
 
 from kg import languages
 from kg.api import Graph, store_of
-from kg.rules.files import user_rules
+from kg.rules.lexicons import files_read
 from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.paths import PathLike, Paths, as_list
@@ -46,9 +46,10 @@ def build_pipeline(
     check_arguments(only=only, skip=skip, relations=relations, parameters=parameters)
     check_arguments(store=store, replace=replace, resume=resume, min_confidence=min_confidence)
     code = language and languages.language(language).code
+    folders = [Path(folder) for folder in as_list(rules)]
     chosen = make_system(
         "hybrid" if (facts or size != "base") and system == "rules" else system,
-        [Path(folder) for folder in as_list(rules)],
+        folders,
         as_list(only),
         as_list(skip),
         parameters,
@@ -58,9 +59,12 @@ def build_pipeline(
         facts,
         size,
     )
-    chosen.kinds = Kinds.named(as_list(relations))
-    rule_files = [rule.path for folder in as_list(rules) for rule in user_rules(Path(folder))]
-    read = tuple(os.fspath(path) for path in (*rule_files, weights, encoder, model) if path)
+    chosen.kinds = Kinds.named(
+        as_list(relations), {r.relation for own in chosen.rules.values() for r in own}
+    )
+    read = tuple(
+        os.fspath(path) for path in (*files_read(folders), weights, encoder, model) if path
+    )
     analyser = Analyser(code, os.fspath(model) if model else None)
     return Pipeline(chosen, analyser, store, replace, resume, jobs, scheduler, read)
 

@@ -10,7 +10,7 @@ from kg.store import Row, Transaction, schema
 from kg.store.reading import FACT, LINK
 from resolver.analysis.batch import Batch, markable_id
 from resolver.analysis.document import Analysis, Document, Markable
-from resolver.analysis.entities import has_proper_name
+from resolver.analysis.entities import entity_rows, has_proper_name
 from resolver.results import PROPOSED, Outcome, Proposal
 
 Rows = dict[str, list[Row]]  # by label or edge type, in the order in which they are written
@@ -145,22 +145,15 @@ def outcome_rows(outcome: Outcome, batch: int) -> Rows:
 
     ids = [f"{d.id}#{entity.id}" for entity in outcome.entities]
     entities = list(zip(ids, outcome.entities, strict=True))
+    nodes, mentions = entity_rows(outcome.analysis, outcome.entities, batch)
     named = [
         (id_, markables[e.naming]) for id_, e in entities if has_proper_name(markables[e.naming])
     ]
     return {
         "PROPOSED": [edge(p, "score") for p in outcome.proposals],
         "BRIDGES_TO": [edge(p, *_OF_A_LINK) for p in outcome.chosen],
-        "Entity": [
-            {"id": id_, "doc": d.id, "batch": batch, "name": e.name, "type": e.type}
-            | {"mentions": len(e.mentions), "naming": e.naming}
-            for id_, e in entities
-        ],
-        "MENTIONS": [
-            {"source": markable_id(d.id, position), "target": id_, "confidence": confidence}
-            for id_, e in entities
-            for position, confidence in zip(e.mentions, e.confidences, strict=True)
-        ],
+        "Entity": nodes,
+        "MENTIONS": mentions,
         "RELATES_TO": _relations(outcome, ids),
         # Last, so that writers hold a popular name only briefly.
         "Name": [{"id": m.name_id, "language": d.language, "text": m.name} for _, m in named],

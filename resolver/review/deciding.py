@@ -50,8 +50,9 @@ class Desk:
         preposition: str | None = None,
     ) -> None:
         """Accept, reject or add. `preposition` may be "none"."""
-        if relation not in (None, *RELATIONS):
-            raise InputError(f"The relations are {', '.join(RELATIONS)}, not {relation!r}.")
+        relations = dict.fromkeys([*RELATIONS, *(x.relation for x in self.base.chosen)])
+        if relation not in (None, *relations):
+            raise InputError(f"The relations are {', '.join(relations)}, not {relation!r}.")
         if preposition not in (None, "none", *PREPOSITIONS):
             raise InputError(
                 f"The prepositions are {', '.join(PREPOSITIONS)} and none, not {preposition!r}."

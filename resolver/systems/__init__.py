@@ -37,6 +37,7 @@ def make_system(
 ) -> "RuleSystem":
     from kg.rules.calibration import calibrated
     from kg.rules.files import choose
+    from kg.rules.lexicons import own_lexicons
     from resolver.systems.rules import RuleSystem
 
     if name not in SYSTEMS:
@@ -62,12 +63,15 @@ def make_system(
     if name == "hybrid":
         from resolver.systems.hybrid.system import Hybrid
 
-        return Hybrid(chosen, weights, encoder, min_confidence, facts, size)
-    if name in SVMS:
+        system: RuleSystem = Hybrid(chosen, weights, encoder, min_confidence, facts, size)
+    elif name in SVMS:
         from resolver.systems.svm import Svm
 
-        return Svm(name, chosen, weights or WEIGHTS / f"{name}.json.xz", min_confidence)
-    return RuleSystem(name, chosen, min_confidence)
+        system = Svm(name, chosen, weights or WEIGHTS / f"{name}.json.xz", min_confidence)
+    else:
+        system = RuleSystem(name, chosen, min_confidence)
+    system.lexicons = own_lexicons(rules)
+    return system
 
 
 def bundled_weights(kind: str, language: str, size: str = "base") -> Path:

@@ -18,15 +18,19 @@ class Kinds:
     dropped: tuple[str, ...] = ()
 
     @classmethod
-    def named(cls, names: Collection[str]) -> "Kinds":
-        """From names such as `part` and `no-time`."""
-        if unknown := [name for name in names if name.removeprefix("no-") not in KINDS]:
+    def named(cls, names: Collection[str], relations: Collection[str] = ()) -> "Kinds":
+        """From names such as `part` and `no-time`. `relations` may add those of a user's rules."""
+        known = list(dict.fromkeys([*KINDS, *sorted(relations)]))
+        if unknown := [name for name in names if name.removeprefix("no-") not in known]:
             raise InputError(
-                f"No kind of link is named {unknown[0]!r}. There are: {', '.join(KINDS)}; "
+                f"No kind of link is named {unknown[0]!r}. There are: {', '.join(known)}; "
                 "and each with `no-` before it."
             )
         dropped = sorted(name.removeprefix("no-") for name in names if name.startswith("no-"))
-        return cls(tuple(sorted(name for name in names if name in KINDS)), tuple(dropped))
+        return cls(tuple(sorted(name for name in names if name in known)), tuple(dropped))
+
+    def allows(self, kinds: set[str]) -> bool:
+        return bool(not self.kept or kinds & {*self.kept}) and not kinds & {*self.dropped}
 
     def filtered(self, outcome: Outcome, categories: Mapping[str, str]) -> Outcome:
         def is_time(m: Markable) -> bool:
@@ -36,6 +40,6 @@ class Kinds:
         for link in outcome.chosen:
             both_times = is_time(markables[link.anaphor]) and is_time(markables[link.antecedent])
             kinds = {link.relation, TIME} if both_times else {link.relation}
-            if (not self.kept or kinds & {*self.kept}) and not kinds & {*self.dropped}:
+            if self.allows(kinds):
                 chosen.append(link)
         return replace(outcome, chosen=chosen)

@@ -1,6 +1,7 @@
 """Run rules, keep each one's best pick, and settle conflicts by priority."""
 
 import json
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,15 +9,20 @@ from dataclasses import asdict, is_dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from kg.rules.files import Rule
+from kg.rules.checking import misspellings
+from kg.rules.files import COREFERENCE, Rule
+from kg.rules.lexicons import Lexicons, add_lexicons
 from kg.store import Node, Row, Run, Store, Table, Transaction
 from kg.support.errors import QueryError, RuleError
 from resolver.analysis.batch import Batch
+from resolver.analysis.entities import entity_rows
 from resolver.results import Outcome, Proposal
 from resolver.systems.coreference import Chains, Coreferent
+from resolver.systems.gates import cannot_fire
 from resolver.systems.kinds import Kinds
 from resolver.systems.words import read_categories
 
+log = logging.getLogger("bridgegraph")
 COLUMNS = ("anaphor", "antecedent", "score")
 NO_BATCH = -1
 LEARNED = "learned"  # in place of a rule's name, for a link that no rule proposed
@@ -31,9 +37,17 @@ class RuleSystem:
         self.name = name
         self.min_confidence = min_confidence
         self.kinds = Kinds()
+        self.lexicons: Lexicons = {}
         # Each by language, in order of priority.
         self.rules = {code: [r for r in own if not r.is_coreference] for code, own in rules.items()}
         self.passes = {code: [r for r in own if r.is_coreference] for code, own in rules.items()}
+
+    def uses_entities(self, language: str) -> bool:
+        return any(rule.uses_entities for rule in self.rules[language])
+
+    def needs_scratch(self, language: str) -> bool:
+        """Whether it writes what only its rules need, so that its transaction must be undone."""
+        return bool(self.lexicons) or self.uses_entities(language)
 
     def identity(self, language: str) -> str:
         """Changes whenever the links might."""
@@ -41,21 +55,44 @@ class RuleSystem:
             (r.name, r.text, r.parameters, r.priority, r.confidence)
             for r in (*self.rules[language], *self.passes[language])
         ]
-        return json.dumps([self.name, self.min_confidence, repr(self.kinds), settings])
+        words = {id_: sorted(own) for id_, own in self.lexicons.items()}
+        return json.dumps([self.name, self.min_confidence, repr(self.kinds), settings, words])
 
     def check(self, store: Store) -> None:
         """Find a user's faulty rule before any time goes into parsing."""
-        for rule in (
-            rule for rules in (*self.rules.values(), *self.passes.values()) for rule in rules
-        ):
-            if not rule.is_bundled:
-                run_rule(store.read, rule, NO_BATCH)
+        every = (rule for rules in (*self.rules.values(), *self.passes.values()) for rule in rules)
+        own = [rule for rule in every if not rule.is_bundled]
+        # First, as the engine's own message for a wrong name suggests none.
+        for warning in misspellings(store, own, self.lexicons):
+            log.warning("%s", warning)
+        for rule in own:
+            run_rule(store.read, rule, NO_BATCH)
+
+    def fetch(self, language: str) -> None:
+        """Get the models that it needs."""
+
+    def prepare(self, tx: Transaction, batch: Batch) -> None:
+        """Put into the graph, once, what the rules may ask about besides the markables."""
+        if COREFERENCE in batch.found:
+            return
+        add_lexicons(tx, self.lexicons, [batch.number])
+        rules = *self.rules[batch.language], *self.passes[batch.language]
+        batch.found["idle"] = cannot_fire(tx, batch, rules)
+        coreferent = batch.found[COREFERENCE] = self._corefer(tx, batch)
+        if self.uses_entities(batch.language):
+            categories = read_categories(tx, batch)
+            unlinked = (
+                with_entities(Outcome(analysis, [], []), own, categories)
+                for analysis, own in zip(batch.analyses, coreferent, strict=True)
+            )
+            write_entities(tx, batch, unlinked)
 
     def propose(self, tx: Transaction, batch: Batch) -> list[list[Proposal]]:
         """For each document, each rule's pick for each anaphor, in order of priority."""
+        self.prepare(tx, batch)
         proposals: list[list[Proposal]] = [[] for _ in batch.analyses]
         given = [analysis.given_anaphors() for analysis in batch.analyses]
-        for rule in self.rules[batch.language]:
+        for rule in _possible(self.rules, batch):
             rows = run_rule(tx.run, rule, batch.number)
             for index, proposal in picks(rule, rows, batch.places):
                 if (anaphors := given[index]) is None or proposal.anaphor in anaphors:
@@ -77,8 +114,12 @@ class RuleSystem:
 
     def corefer(self, tx: Transaction, batch: Batch) -> list[list[Coreferent]]:
         """For each document, what the coreference rules find, in order of priority."""
+        self.prepare(tx, batch)
+        return list(batch.found[COREFERENCE])
+
+    def _corefer(self, tx: Transaction, batch: Batch) -> list[list[Coreferent]]:
         found: list[list[Coreferent]] = [[] for _ in batch.analyses]
-        for rule in self.passes[batch.language]:
+        for rule in _possible(self.passes, batch):
             ranked = defaultdict(list)
             rows = run_rule(tx.run, rule, batch.number)
             for index, anaphor, antecedent, score, _ in candidates(rule, rows, batch.places):
@@ -99,11 +140,25 @@ class RuleSystem:
         ]
 
 
+def _possible(rules: Mapping[str, Sequence[Rule]], batch: Batch) -> list[Rule]:
+    return [rule for rule in rules[batch.language] if rule.name not in batch.found["idle"]]
+
+
 def with_entities(
     outcome: Outcome, coreferent: Iterable[Coreferent], categories: Mapping[str, str]
 ) -> Outcome:
     chains = joined(outcome, coreferent)
     return replace(outcome, entities=chains.entities(outcome.linked(), categories))
+
+
+def write_entities(tx: Transaction, batch: Batch, outcomes: Iterable[Outcome]) -> None:
+    nodes, edges = list[Row](), list[Row]()
+    for outcome in outcomes:
+        own = entity_rows(outcome.analysis, outcome.entities, batch.number)
+        nodes += own[0]
+        edges += own[1]
+    tx.add_nodes("Entity", nodes)
+    tx.add_edges("MENTIONS", edges)
 
 
 def joined(outcome: Outcome, coreferent: Iterable[Coreferent]) -> Chains:

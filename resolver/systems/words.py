@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from cypher import files
+from cypher import files, includes
+from kg.rules.composing import bundled_conditions
 from kg.store import Table, Transaction
 from resolver.analysis.batch import Batch
 
@@ -13,21 +14,23 @@ Pair = tuple[str, str]
 
 
 @cache
-def _query(name: str) -> tuple[str, dict[str, Any]]:
+def _query(name: str, language: str) -> tuple[str, dict[str, Any]]:
     text = (files.ROOT / "candidates" / f"{name}.cypher").read_text("utf-8")
-    return text, files.parse(text).parameters
+    return includes.expand(text, bundled_conditions(language), language), files.parse(
+        text
+    ).parameters
 
 
 def ask(tx: Transaction, batch: Batch, name: str) -> Table:
     """Run a query of cypher/candidates."""
-    text, parameters = _query(name)
+    text, parameters = _query(name, batch.language)
     return tx.run(text, parameters | {"batch": batch.number})
 
 
 def listed_anaphors(tx: Transaction, batch: Batch) -> list[frozenset[int]]:
     """For each document, the markables on the initial list of its language's paper."""
     found: list[set[int]] = [set() for _ in batch.analyses]
-    for row in ask(tx, batch, f"anaphors_{batch.language}"):
+    for row in ask(tx, batch, "anaphors"):
         index, position = batch.places[row["anaphor"]]
         found[index].add(position)
     return [frozenset(positions) for positions in found]

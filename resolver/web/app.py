@@ -25,7 +25,8 @@ from kg.languages.base import PREPOSITIONS
 from kg.lending import Lender
 from kg.query.named import named_queries
 from kg.rules.calibration import list_rules
-from kg.rules.files import RELATIONS, parse_rule
+from kg.rules.files import RELATIONS, users_rule
+from kg.rules.lexicons import lexicon_files
 from kg.store import Store, store_files
 from kg.store.waiting import StoreBusy, waiting_at_most
 from kg.support.errors import BridgegraphError, InputError, QueryError, RuleError
@@ -212,9 +213,10 @@ def create_app(
     @app.post("/api/rules/preview")
     def preview_rule(body: EditedRule) -> Answer:
         """The links that a run with this rule has `gained`, `lost` and `kept`. Nothing changes."""
-        draft = parse_rule(body.cypher, Path(f"{body.name}.cypher"), body.language)
+        [draft] = users_rule(body.cypher, Path(f"{body.name}.cypher"), body.language, rules)
         with waiting_at_most(WAIT_SECONDS):
-            return isolated(db, partial(preview, draft, body.system, rules), 3 * views.SECONDS)
+            work = partial(preview, draft, body.system, rules)
+            return isolated(db, work, 3 * views.SECONDS, only_reads=not lexicon_files(rules))
 
     return app
 

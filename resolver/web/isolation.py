@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from kg.store import ENGINE_MODULES, Store, open_store
+from kg.store import ENGINE_MODULES, Store, open_store, release_stores
 from kg.store.waiting import PATIENCE
 from kg.support.errors import BridgegraphError, QueryError
 
@@ -23,10 +23,12 @@ MAX_MEMORY = 3 << 30
 GRACE_SECONDS = 2  # for the engine's own limit to act first
 
 
-def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
+def isolated(
+    db: str | None, work: Callable[[Store], T], seconds: float, only_reads: bool = True
+) -> T:
     """No other request waits for it. If one of them writes meanwhile, it is run again."""
     with open_store(db) as store:
-        for _ in range(TRIES if (reader := store.side_reader()) else 0):
+        for _ in range(TRIES if only_reads and (reader := store.side_reader()) else 0):
             with store.exclusively("commits"):
                 before = store.commits
             try:
@@ -36,6 +38,7 @@ def isolated(db: str | None, work: Callable[[Store], T], seconds: float) -> T:
                     raise
             if store.commits == before:
                 return answer
+    release_stores()
     return _in_a_process(partial(open_store, db), work, seconds, PATIENCE.get())
 
 

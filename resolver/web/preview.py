@@ -5,11 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from kg.rules.calibration import calibrated
+from kg.rules.checking import misspellings
 from kg.rules.files import Rule, choose
+from kg.rules.lexicons import own_lexicons
 from kg.store import Row, Store, Table
 from kg.store.documents import OURS
 from kg.support.errors import RuleError
 from resolver.evaluation.difference import difference
+from resolver.systems.rules import RuleSystem
 from resolver.web import views
 
 DOCUMENTS = 200
@@ -32,12 +35,15 @@ def preview(draft: Rule, system: str, folders: Sequence[Path], store: Store) -> 
         {"language": draft.language},
     ).rows
     before, after = (
-        calibrated(choose(system, folders, drafts=drafts), system) for drafts in ((), [draft])
+        RuleSystem(system, calibrated(choose(system, folders, drafts=drafts), system))
+        for drafts in ((), [draft])
     )
+    before.lexicons = after.lexicons = own_lexicons(folders)
     found = difference(store, before, after, latest[:DOCUMENTS], read=read)
     for name in ("gained", "lost"):
         found |= {f"{name}_total": len(found[name]), name: found[name][: views.MAX_ROWS]}
-    replaces = any(rule.name == draft.name for rule in before.get(draft.language or "", ()))
+    replaces = any(rule.name == draft.name for rule in before.rules.get(draft.language or "", ()))
     notes = [f"Its header keeps it out of the system {system}."] * (system not in draft.systems)
     notes += ["A rule of coreference shows its effect only in a run."] * draft.is_coreference
+    notes += [w.partition(": ")[2] for w in misspellings(store, [draft], after.lexicons)]
     return found | {"stored": len(latest), "replaces": replaces, "notes": notes}

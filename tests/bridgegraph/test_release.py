@@ -15,6 +15,8 @@ from spacy.language import Language
 from support import DATA, FORMAT_1, HOUSE, ROOT, need_encoder, old_store, pairs
 
 import bridgegraph
+import bridgegraph.langchain
+import bridgegraph.neo4j_graphrag
 import bridgegraph.spacy
 from kg.cli.commands import kg
 from kg.cli.common import SETTINGS
@@ -24,6 +26,8 @@ from kg.store import schema
 from resolver.cli.commands import resolve
 from resolver.web.app import create_app
 
+REFERENCE = "## Reference\n\n"
+OURS = ("bridgegraph", "kg", "resolver")
 COMMANDS = {
     f"{prefix} {name}": command
     for prefix, group in (
@@ -42,15 +46,15 @@ def public_surface():
             default = "" if p.default is p.empty else f"={p.default!r}"
             yield f"python {name}({place}{p.name}{default})"
 
-    for name in bridgegraph.__all__:
-        thing = getattr(bridgegraph, name)
+    modules = bridgegraph, bridgegraph.langchain, bridgegraph.neo4j_graphrag
+    for name, thing in ((n, getattr(module, n)) for module in modules for n in module.__all__):
         yield f"python {name}"
         if hasattr(thing, "__dataclass_fields__"):
             yield from (f"python {name}.{field}" for field in thing.__dataclass_fields__)
         elif not (inspect.isclass(thing) and issubclass(thing, Exception)):
             yield from parameters(name, thing)
         for member, method in inspect.getmembers(thing, inspect.isfunction):
-            if not member.startswith("_"):
+            if not member.startswith("_") and method.__module__.startswith(OURS):
                 yield from parameters(f"{name}.{member}", method)
     for name, command in COMMANDS.items():
         for option in command.params:
@@ -106,6 +110,38 @@ def command_reference():
         context = click.Context(command, info_name=name, terminal_width=100, **SETTINGS)
         parts.append(f"## {name}\n\n```\n{command.get_help(context)}\n```")
     return "\n\n".join(parts) + "\n"
+
+
+def python_reference():
+    def entry(name, thing):
+        signature = inspect.signature(thing)
+        plain = [
+            p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
+        ]
+        call = f"{name}{signature.replace(parameters=plain, return_annotation=signature.empty)}"
+        about = (inspect.getdoc(thing) or "").partition("\n\n")[0]
+        return f"- `{call}`" + f": {about}" * (bool(about) and not about.startswith(name))
+
+    lines = []
+    for module in (bridgegraph, bridgegraph.langchain, bridgegraph.neo4j_graphrag):
+        lines += ["", f"### {module.__name__}", ""]
+        for name in module.__all__:
+            thing = getattr(module, name)
+            if inspect.isclass(thing) and issubclass(thing, Exception):
+                lines.append(f"- `{name}`: {inspect.getdoc(thing)}")
+                continue
+            lines.append(entry(name, thing))
+            own = vars(thing).items() if inspect.isclass(thing) else ()
+            lines += [
+                f"  {entry(member, method)}"
+                for member, method in own
+                if inspect.isfunction(method) and not member.startswith("_")
+            ]
+    return "\n".join([f"{REFERENCE}Made from the code by `make pins`.", *lines, ""])
+
+
+def test_the_python_reference_is_current():
+    assert (ROOT / "docs/python.md").read_text().endswith(python_reference())
 
 
 def test_the_public_surface_is_as_pinned():
@@ -183,4 +219,6 @@ def test_weights_of_format_1_are_read(embedded, system, name):
 if __name__ == "__main__":
     path = DATA / "public.txt"
     path.write_text("\n".join(sorted({*public_surface(), *path.read_text().splitlines()})) + "\n")
+    page = ROOT / "docs/python.md"
+    page.write_text(page.read_text().partition(REFERENCE)[0] + python_reference())
     (ROOT / "docs/commands.md").write_text(command_reference())

@@ -3,31 +3,9 @@
 // source: Hou, Markert and Strube (2014), rule 3
 // relation: associative
 // preposition: in
-// priority: 6
-// confidence: 0.447
-MATCH (a:Markable)
-WHERE a.batch = $batch
-  // List A: it contains no other noun phrase
-  AND NOT a.embeds
-  // List A: it has no adjective or adverb in the comparative
-  AND NOT a.comparative
-  // List A: it has no comparative marker
-  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:comparative_marker'})
-    WHERE w.id IN a.modifiers }
-  // List A: if it is definite, its head is new
-  AND NOT (a.determiner = 'definite' AND a.repeated)
-  // Its head is a job title of a geopolitical entity
-  AND EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:job_title'})
-    WHERE w.id = a.lemma }
-  // No country modifies it
-  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(l:Lexicon)
-    WHERE l.id IN ['en:country', 'en:country_adjective'] AND w.id IN a.modifiers }
+@anaphor
+  @listed @lemma_in(job_title) @no_country
 WITH a
-MATCH (c:Markable)
-WHERE c.batch = $batch AND c.doc = a.doc
-  // The antecedent precedes it
-  AND c.end_char <= a.start_char
-  // The antecedent is a geopolitical entity
-  AND c.entity = 'GPE'
-RETURN a.id AS anaphor, c.id AS antecedent, c.mentions AS score,
-  'job_title' AS lexicon, c.mentions AS mentions
+@antecedent
+  @antecedent_state
+@most_mentioned(job_title)

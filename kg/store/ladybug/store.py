@@ -29,7 +29,8 @@ from kg.store.base import (
     Transaction,
     all_stages,
 )
-from kg.store.documents import STORED
+from kg.store.documents import DECISION_COUNTS, STORED
+from kg.store.knowledge import RECORDS
 from kg.store.ladybug import files, tables
 from kg.store.ladybug.quick import MAX_MARKABLES, NotQuickly, QuickTransaction
 from kg.store.ladybug.transaction import (
@@ -53,7 +54,8 @@ MIN_FREE = 8 << 20  # bytes on disk
 # A COPY of edges takes memory for each block of nodes in the store: 60 MB a block for documents.
 BULK_MARKABLES = 3 * 131_072
 # An open engine keeps some memory of all that it has done, so it is reopened after so much.
-MAX_NODES, MAX_QUICK_USES = 40_000, 500
+MAX_NODES, MAX_QUICK_USES = 40_000, 1_500
+_IN_EVERY_CALL = (RECORDS, DECISION_COUNTS)
 LOG_GROWTH = 5  # rows take up to this many times their size in the log
 
 
@@ -301,23 +303,30 @@ class LadybugStore(Store):
         with self._turn:
             self.prepare()
             if work.markables <= MAX_MARKABLES:
-                with (
-                    suppress(NotQuickly, OutOfPool),
-                    self._transaction(writes=True, keep=True, quick=work.number) as tx,
-                ):
-                    assert isinstance(tx, QuickTransaction)
-                    decided = all_stages(work, tx)
-                    tx.give_number()
-                    return decided
+                with suppress(NotQuickly, OutOfPool):
+                    return self._write_quickly(work)
             may_go_in_bulk = self._has_stored and self._suits_bulk()
-            if may_go_in_bulk and not self.read(STORED, {"ids": list(work.ids)}).rows:
+            bulk = may_go_in_bulk and not self.read(STORED, {"ids": list(work.ids)}).rows
+            if bulk and not work.is_scratch:
                 return self._write(partial(all_stages, work), bulk=True)
             # A bulk write could lose the documents that it replaces, and may not survive a
             # rollback after a large removal. So these are resolved in a trial, and then stored.
             decided = self.trial(lambda tx: work.decide(tx, work.put(tx)))
-            self._write(lambda tx: (work.put(tx), work.finish(tx, decided)))
+            self._write(lambda tx: (work.put(tx), work.finish(tx, decided)), bulk=bulk)
             self._has_stored = True
             return decided
+
+    def _write_quickly(self, work: BatchWork[A, T]) -> T:
+        if work.is_scratch:
+            with self._transaction(writes=True, quick=work.number) as tx:
+                decided = work.decide(tx, work.put(tx))
+        with self._transaction(writes=True, keep=True, quick=work.number) as tx:
+            assert isinstance(tx, QuickTransaction)
+            placed = work.put(tx)
+            decided = decided if work.is_scratch else work.decide(tx, placed)
+            work.finish(tx, decided)
+            tx.give_number()
+        return decided
 
     def write_many(self, steps: Iterable[Callable[[Transaction], object]]) -> None:
         listed = list(steps)  # in one transaction, as each commit writes a checkpoint
@@ -347,8 +356,9 @@ class LadybugStore(Store):
             return tx._run(query, dict(parameters), limit)
 
         with self._turn:
+            is_usual = self._quick and query in _IN_EVERY_CALL
             try:
-                with self._transaction() as tx:
+                with self._transaction(quick=TRIAL_BATCH if is_usual else None) as tx:
                     return run(tx)
             except QueryError as error:
                 if self.format == STORE.current or not str(error).startswith("Binder"):

@@ -74,6 +74,10 @@ class Hybrid(RuleSystem):
             log.warning("There is no %s judge for '%s'; using base.", self.size, language)
         return self._load(self._path(language), self.encoder)
 
+    def fetch(self, language: str) -> None:
+        for _, encoder in self.panel(language):
+            _ = encoder.session
+
     def panel(self, language: str) -> list[tuple[Judge, Encoder]]:
         """The judge, and then its partner if it has one."""
         panel = [self.load(language)]
@@ -217,8 +221,9 @@ def _proposal(judge: Judge, choice: Choice) -> Proposal:
         "anaphoricity": round(judgement.anaphoricity, 3),
         "probability": round(option.probability, 3),
     }
-    # The judge has no opinion of an antecedent that was not among its candidates.
-    relation = rule.relation if rule and option.relation < 0 else RELATIONS[option.relation]
+    # The judge has no opinion of an antecedent beyond its candidates, nor of a user's relation.
+    is_the_rules = rule and (option.relation < 0 or rule.relation not in RELATIONS)
+    relation = rule.relation if rule and is_the_rules else RELATIONS[option.relation]
     usual = default_preposition(relation)
     return Proposal(
         judgement.anaphor,

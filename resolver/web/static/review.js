@@ -81,7 +81,7 @@ function openDesk(first, by) {
       element("div", { class: "row" }, button("Accept", keys.a), button("Reject", keys.r), button("Skip", keys.j), button("Undo", keys.u)),
       element("ol", {}, ...item.options.map((span, index) => element("li", { class: span.proposed ? "" : "note" },
         element("button", { type: "button", class: "option", click: () => pick(index) }, span.text.slice(0, 70) + named(span))))),
-      element("div", { class: "row" }, choice("relation", info.relations), choice("preposition", [...info.prepositions, "none"]))];
+      element("div", { class: "row" }, choice("relation", [...new Set([...info.relations, item.relation ?? "part"])]), choice("preposition", [...info.prepositions, "none"]))];
   }
 
   function draw(scroll) {

@@ -1,13 +1,16 @@
 """The explorer's API."""
 
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import psutil
 import pytest
 from fastapi.testclient import TestClient
 from support import BIN, HAUS, HOUSE, free_port, is_listening, wait_for
 
-from resolver.web import views
+from kg.store import open_store
+from resolver.web import app, views
 from resolver.web.app import create_app
 
 
@@ -95,3 +98,19 @@ def test_the_command_serves_and_leaves_the_store_to_others(embedded, cli):
     finally:
         server.terminate()
         server.wait()
+
+
+def test_a_slow_query_blocks_no_one_and_a_busy_store_is_reported(embedded, monkeypatch):
+    client = TestClient(create_app(embedded), base_url="http://localhost")
+    endless = "MATCH " + ", ".join(f"(n{i}:Lemma)" for i in range(9))
+    endless += " WHERE " + " + ".join(f"n{i}.id" for i in range(9)) + " = 'x' RETURN count(*)"
+    assert client.post("/api/resolve", json={"text": HOUSE}).is_success
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(client.post, "/api/query", json={"cypher": endless})
+        wait_for(lambda: any(c.children() for c in psutil.Process().children()), "its process")
+        assert client.post("/api/resolve", json={"text": HOUSE}).is_success
+        assert not slow.done()
+    monkeypatch.setattr(app, "WAIT_SECONDS", 0.1)
+    with open_store(embedded) as store, store.exclusively("the test"):
+        busy = client.get("/api/documents")
+    assert (busy.status_code, busy.headers["Retry-After"]) == (503, "1")

@@ -4,15 +4,9 @@
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
 // preposition: none
-// priority: 5
-// confidence: 0.32
 // parameter: window = 8
-MATCH (a:Markable)
-WHERE a.batch = $batch
-  // It is a common noun phrase
-  AND a.form = 'common'
-  // It is no coordination
-  AND NOT a.coordinated
+@anaphor
+  @common @single
   // It says "other", or has a comparing word and no standard of its own
   AND (any(word IN a.modifiers WHERE word IN
     ['en:other', 'en:another'])
@@ -22,16 +16,9 @@ WHERE a.batch = $batch
   // It refers: it is no predicate or apposition
   AND NOT a.role IN ['predicate', 'apposition']
 WITH a
-MATCH (c:Markable)
-WHERE c.batch = $batch AND c.doc = a.doc
-  // The antecedent precedes it
-  AND c.end_char <= a.start_char
-  // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-  // The antecedent has the same head
-  AND c.lemma = a.lemma
+@antecedent
+  @in_window
+  @same_head
   // The antecedent is not itself the rest of something
-  AND NOT any(word IN c.modifiers WHERE word IN
-    ['en:other'])
-// All score alike, so the nearest wins.
-RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score
+  AND NOT 'en:other' IN c.modifiers
+@nearest

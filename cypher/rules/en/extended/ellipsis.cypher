@@ -4,29 +4,18 @@
 // source: bridgegraph, chosen on GUMBridge
 // relation: comparison
 // preposition: none
-// priority: 2
-// confidence: 0.465
 // parameter: window = 1
-MATCH (a:Markable)
-WHERE a.batch = $batch
-  // It contains no other noun phrase
-  AND NOT a.embeds
+@anaphor
+  @simple
   // Its head is "other"
   AND a.lemma IN ['en:other', 'en:others', 'en:another']
   // It is not "each other"
   AND NOT 'en:each' IN a.modifiers
 WITH a
-MATCH (c:Markable)
-WHERE c.batch = $batch AND c.doc = a.doc
-  // The antecedent precedes it
-  AND c.end_char <= a.start_char
-  // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
-  // The antecedent is not the speaker or the hearer
-  AND c.person = 3
+@antecedent
+  @in_window @antecedent_third_person @antecedent_whole
 // The antecedent is a part of some set, or a plural
 WITH a, c, (c.lemma IN ['en:some', 'en:one']
-  OR any(word IN c.modifiers WHERE word IN
-    ['en:some', 'en:one', 'en:many', 'en:most'])) AS is_part
+  OR any(word IN c.modifiers WHERE word IN ['en:some', 'en:one', 'en:many', 'en:most'])) AS is_part
 WHERE is_part OR c.number = 'plural'
 RETURN a.id AS anaphor, c.id AS antecedent, CASE WHEN is_part THEN 2.0 ELSE 1.0 END AS score

@@ -1,61 +1,9 @@
-// captures: A noun without its argument, linked to the latest mention of an argument that the
-//   same noun has elsewhere in the document.
-// example: Residents of the town fled. The town burned. Soldiers helped residents.
+// extends: repeated_argument
 // source: Hou, Markert and Strube (2014), rule 7, narrowed on GUMBridge
-// relation: associative
-// preposition: of
-// priority: 14
-// confidence: 0.141
-// parameter: min_ratio = 0.5
 // parameter: window = 2
-MATCH (a:Markable)-[:HEAD]->(h:Lemma)
-WHERE a.batch = $batch
-  // List A: it contains no other noun phrase
-  AND NOT a.embeds
-  // List A: it has no adjective or adverb in the comparative
-  AND NOT a.comparative
-  // List A: it has no comparative marker
-  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:comparative_marker'})
-    WHERE w.id IN a.modifiers }
-  // List A: if it is definite, its head is new
-  AND NOT (a.determiner = 'definite' AND a.repeated)
-  // It is a common noun phrase
-  AND a.form = 'common'
-  // Its head takes arguments
-  AND h.ratio > $min_ratio
-  // No noun modifies it
-  AND NOT a.has_noun
-  // No adjective modifies it
-  AND NOT a.has_adjective
-  // It has no indefinite determiner
-  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'en:indefinite_determiner'})
-    WHERE w.id IN a.modifiers }
-  // It is definite or a bare plural
-  AND (a.determiner = 'definite' OR (a.determiner = 'none' AND a.number = 'plural'))
-  // Nothing that follows it says what it belongs to
-  AND NOT (a.has_pp OR a.has_clause OR a.has_apposition)
-  // It refers: it is no predicate, apposition or noun modifier
-  AND NOT a.role IN ['predicate', 'apposition', 'modifier']
-WITH a, h
-MATCH (m:Markable)
-WHERE m.batch = $batch AND m.doc = a.doc
-  // The same noun occurs in the document
-  AND m.lemma = a.lemma
+// replace: @latest_argument with @nothing
+  @definite_or_bare_plural @unanchored @refers @in_window
   // There it has a prepositional phrase, a possessor or a name
   AND (m.has_pp OR m.has_possessor OR m.has_name)
-// Its nominal premodifiers, possessors and prepositional objects:
-UNWIND m.arguments AS argument
-WITH DISTINCT a, h, argument
-MATCH (c:Markable)
-WHERE c.batch = $batch AND c.doc = a.doc
-  // The antecedent precedes it
-  AND c.end_char <= a.start_char
-  // The antecedent is within the window
-  AND c.sentence >= a.sentence - $window AND c.sentence <= a.sentence
   // The antecedent is a name or a definite noun
   AND (c.form = 'name' OR (c.form = 'common' AND c.determiner = 'definite'))
-  // The antecedent's head is an argument of that noun
-  AND c.lemma = argument
-// All score alike, so the nearest wins.
-RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score,
-  h.ratio AS ratio

@@ -1,0 +1,14 @@
+// captures: A part or an institution of a place that is no country, linked to the most salient.
+// example: In Hamburg stieg das Wasser. Die Küste wurde geräumt.
+// source: Pagel and Rösiger (2018), rule 9, for towns and regions
+// relation: part
+// preposition: of
+// parameter: window = 2
+@anaphor
+  @listed @definite @unanchored @unmodified @refers @lemma_in(country_part)
+WITH a
+@antecedent
+  @in_window @antecedent_name
+  // The antecedent is a place
+  AND c.entity IN ['LOC', 'GPE']
+@most_mentioned(country_part)

@@ -1,0 +1,104 @@
+"""`resolve diff` and `kg rules --check`, for Python programs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cypher import files
+from kg.api import Graph, store_of
+from kg.languages import DEFAULT
+from kg.languages.detection import detect
+from kg.rules.checking import engine_differences, misspellings
+from kg.rules.files import RULE_SYSTEMS, Rule, user_rules
+from kg.rules.lexicons import own_lexicons
+from kg.store import Store, documents
+from kg.support.errors import InputError, RuleError
+from kg.support.paths import PathLike, Paths, as_list
+from resolver.analysis.document import Document
+from resolver.evaluation.difference import difference
+from resolver.formats.record import Record
+from resolver.systems import make_system
+from resolver.systems.rules import RuleSystem
+
+
+def diff_rules(
+    rules: Paths = (),
+    *,
+    against: Paths = (),
+    ids: Paths = (),
+    gold: Paths = (),
+    system: str = "rules",
+    parameters: Mapping[str, Any] | None = None,
+    db: PathLike | None = None,
+) -> dict[str, Any]:
+    """The links that `rules` gain and lose in stored documents, against the bundled rules.
+
+    Each is marked `right` or not where `gold`, or else a reviewer's decision, says.
+    """
+    from resolver.evaluation.corpus import read_gold
+    from resolver.formats.reading import Reader
+
+    if system not in RULE_SYSTEMS:
+        raise InputError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
+    before = make_system(system, [Path(folder) for folder in as_list(against)])
+    after = make_system(system, [Path(f) for f in as_list(rules)], parameters=parameters)
+    corpus = {g.document.id: g for g in read_gold(as_list(gold), Reader())} if gold else {}
+    with Graph(db) as graph:
+        store = store_of(graph)
+        stored = documents.stored(store, [*map(str, as_list(ids))] or graph.documents())
+        if not stored:
+            raise InputError(f"{store.location} holds no documents; `resolve` stores some.")
+        if corpus and not any(row["id"] in corpus for row in stored):
+            raise InputError("No gold document has the id of a stored one.")
+        after.check(store)
+        return difference(store, before, after, stored, corpus)
+
+
+def check_rules(rules: Paths, *, db: PathLike | None = None) -> list[dict[str, Any]]:
+    """For each rule, what it `finds` in its example, and its `problems`."""
+    folders = [Path(folder) for folder in as_list(rules)]
+    found, lexicons = [], own_lexicons(folders)
+    with Graph(db) as graph:
+        store = store_of(graph)
+        for rule in (rule for folder in folders for rule in user_rules(folder)):
+            warnings = misspellings(store, [rule], lexicons)
+            problems = [text.removeprefix(f"{rule.path}: ") for text in warnings]
+            problems += engine_differences(rule)
+            spoken = detect(rule.example, str(rule.path)) if rule.example else DEFAULT
+            language = rule.language or spoken
+            system = RuleSystem("rules", {language: _with_coreference(rule, language)})
+            system.lexicons = lexicons
+            try:
+                links = _in_example(system, rule, language, store)
+                # A rule for both languages has its example in one.
+                if not links and (language == spoken or _names_language(rule)):
+                    cause = (
+                        "it finds nothing in its example" if rule.example else "it has no example"
+                    )
+                    problems.append(cause)
+            except RuleError as error:
+                links = []
+                problems.append(str(error).removeprefix(f"{rule.path}: "))
+            about = {"name": rule.name, "language": rule.language, "path": str(rule.path)}
+            found.append(about | {"finds": links, "problems": problems})
+    return found
+
+
+def _names_language(rule: Rule) -> bool:
+    return "language" in files.parse(rule.text).header or rule.path.parent.name == rule.language
+
+
+def _with_coreference(rule: Rule, language: str) -> list[Rule]:
+    return [rule] if rule.is_coreference else [rule, *make_system("rules").passes[language]]
+
+
+def _in_example(system: RuleSystem, rule: Rule, language: str, store: Store) -> list[list[str]]:
+    from resolver.pipeline.building import build_pipeline
+
+    pipeline = replace(build_pipeline(store=False), system=system)
+    [(_, outcome)] = pipeline.run(store, [Record(Document("example", rule.example, language))])
+    found = outcome.resolution()
+    if rule.is_coreference:
+        return [[m.text for m in e.mentions] for e in found.entities if len(e.mentions) > 1]
+    return [[link.anaphor.text, link.antecedent.text] for link in found.links]

@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+QUICK := tests/cypher tests/kg/rules tests/resolver/analysis tests/resolver/formats/test_everyday.py \
+	tests/resolver/formats/test_corpora.py tests/resolver/systems/test_entities.py
 DEMO_DB := $(VENV)/demo.lbug
 
-.PHONY: demo test lint pins neo4j knowledge knowledge-en knowledge-de weights
+.PHONY: demo test check lint pins neo4j knowledge knowledge-en knowledge-de weights
 
 demo: $(VENV)/installed
 	$(BIN)/kg load --db $(DEMO_DB)
@@ -12,13 +14,18 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -n 2
 
+# For everyday work: no server, browser, encoder or other process.
+check: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/pytest -n 2 -q -k 'not neo4j' $(QUICK)
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# Adds new public names to tests/data/public.txt, and writes docs/commands.md.
+# Adds new public names to tests/data/public.txt, and writes the references in docs.
 pins: $(VENV)/installed-dev
 	PYTHONPATH=tests $(BIN)/python tests/bridgegraph/test_release.py
 

@@ -4,7 +4,8 @@ import json
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from itertools import dropwhile, islice
+from typing import TYPE_CHECKING, Any, cast
 
 import srsly
 from spacy.language import Language
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 # Span groups are saved by DocBin even without its store_user_data.
 ANAPHORS, ANTECEDENTS = "bridging_anaphors", "bridging_antecedents"
 SUBJECTS, OBJECTS = "bridging_subjects", "bridging_objects"  # of facts
+MERGERS = ("merge_entities", "merge_noun_chunks")
 CLUSTERS, OWN_CLUSTERS = "coref_clusters", "bridging_clusters"
 
 
@@ -153,7 +155,16 @@ class Bridging:
             with self.lent() as store:
                 outcomes = list(self.pipeline.resolve(store, analysed))
             for doc, (_, outcome) in zip(batch, outcomes, strict=True):
-                yield _annotated(doc, outcome)
+                yield _annotated(self._merged(doc), outcome)
+
+    def _merged(self, doc: Doc) -> Doc:
+        """spaCy's mergers that come next run first, or they would leave the span groups broken."""
+        later = dropwhile(lambda item: item[1] is not self, self.nlp.pipeline)
+        for name, merge in islice(later, 1, None):
+            if self.nlp.get_pipe_meta(name).factory not in MERGERS:
+                break
+            doc = merge(doc)
+        return doc
 
     def _analysis(self, doc: Doc) -> "Analysis":
         from kg.support.errors import ModelError
@@ -174,7 +185,10 @@ class Bridging:
 def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
     def spans(positions: Iterable[int]) -> list[Span]:
         markables = (outcome.analysis.markables[position] for position in positions)
-        return [doc[m.first_word : m.last_word + 1] for m in markables]
+        return [
+            cast(Span, doc.char_span(m.start_char, m.end_char, alignment_mode="expand"))
+            for m in markables
+        ]
 
     names = ("rule", "relation", "confidence", "evidence", "preposition", "status")
     values = [{name: getattr(link, name) for name in names} for link in outcome.chosen]

@@ -176,13 +176,13 @@ _LISTS = {
 }
 _RATIOS = {
     "en": {"husband": 0.9, "son": 0.5, "resident": 0.8, "participant": 0.7, "owner": 0.5},
-    "de": {"tochter": 0.7, "bewohner": 0.6, "teilnehmer": 0.6, "besitzer": 0.4, "autor": 0.3},
+    "de": {"tochter": 0.7, "bewohner": 0.6, "mitglied": 0.6, "besitzer": 0.4, "autor": 0.3},
 }
 _CATEGORIES = {
     "en": {"day": "time", "knee": "body", "woman": "person", "son": "person"},
     "de": {
         "autor": "person",
-        "teilnehmer": "person",
+        "mitglied": "person",
         "debatte": "communication",
         "tag": "time",
         "knie": "body",
@@ -191,8 +191,8 @@ _CATEGORIES = {
 _EDGES = {
     "en": "roof house 8, roof shed 9, roof hut 8, participant conference 6, participant talk 1, "
     "author book 9, author note 1, owner conference 9",
-    "de": "keller haus 8, teilnehmer konferenz 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
-    "tag buch 9, besitzer konferenz 9",
+    "de": "keller haus 8, mitglied ausschuss 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
+    "tag buch 9, besitzer ausschuss 9",
 }
 _RELATIONS = {
     "en": [

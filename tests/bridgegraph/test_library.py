@@ -12,7 +12,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from support import HAUS, HOUSE, bare_server, everything, pairs
 
-from bridgegraph import Graph, InputError, Resolver, list_rules
+from bridgegraph import Graph, InputError, Resolver, RuleError, list_rules
 from kg import lending
 from kg.languages import pipelines
 from kg.store import open_store
@@ -139,6 +139,9 @@ def test_links_stay_on_their_words_when_tokens_are_merged(nlp, merger):
     [saved] = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
     assert ends(doc) == ends(saved) == expected == [("The roof", "a villa", "building_part")]
     assert doc.spans["coref_clusters_1"][-1].text == "It"
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert ends(doc) == expected
 
 
 def test_links_survive_joining_and_json(nlp):
@@ -151,7 +154,7 @@ def test_links_survive_joining_and_json(nlp):
 def test_the_component_takes_the_resolvers_options(nlp, embedded):
     nlp.replace_pipe("bridging", "bridging", config={"db": embedded, "parameters": {"window": 0}})
     assert ends(nlp(HOUSE)) == []
-    with pytest.raises(InputError, match="No rule is named 'x'"):
+    with pytest.raises(RuleError, match="No rule is named 'x'"):
         nlp.add_pipe("bridging", "other", config={"skip": ["x"]})
 
 
@@ -216,7 +219,7 @@ def test_neo4j_graphrag(neo4j_uri, embedded):
     import neo4j
     from neo4j_graphrag.components import kg_writer
     from neo4j_graphrag.components.text_splitters.fixed_size_splitter import FixedSizeSplitter
-    from neo4j_graphrag.pipeline import Pipeline
+    from neo4j_graphrag.experimental.pipeline import Pipeline
 
     from bridgegraph.neo4j_graphrag import BridgingExtractor
 

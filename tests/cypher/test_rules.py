@@ -47,7 +47,7 @@ EXPECTED = {
         "percentage": "Prozent Wähler",
         "set_member": "Einige Gäste",
         "repeated_argument": "Bewohner Dorf",
-        "subject_argument": "Teilnehmer Konferenz",
+        "subject_argument": "Mitglieder Ausschuss",
         "country_part": "Westküste Japan",
         "high_connectivity": "Autor Buch",
         "political_topic": "Debatte Gesetz",
@@ -144,7 +144,7 @@ BREAKS = {
         "": c(lemma="note"),
         "subject_argument": c(lemma="talk"),
         "de": c(lemma="zettel"),
-        "de-high_connectivity-extended": None,  # any connection will do, unless the user asks for more
+        "de-high_connectivity-extended": None,  # by default any connection will do
     },
     "The antecedent precedes it": c(end_char=10_000),
     "The antecedent is within the window": "window",

@@ -1,6 +1,6 @@
 // captures: A subject that lacks its argument, linked to the phrase most strongly connected to
 //   it.
-// example: Gestern begann eine Konferenz. Die Teilnehmer stritten.
+// example: Gestern tagte ein Ausschuss. Die Mitglieder stritten.
 // source: Pagel and Rösiger (2018), rule 8
 // relation: associative
 // preposition: of

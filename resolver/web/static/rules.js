@@ -3,7 +3,7 @@
 
 const NEW_RULE = "a new rule";
 const TEMPLATE = `// captures: A definite noun, and the noun before it that it is most strongly connected to.
-// example: We rented a house. [The roof] leaked.
+// example: We rented a house. The roof leaked.
 // relation: associative
 // parameter: window = 1
 MATCH (a:Markable)-[:HEAD]->(:Lemma)-[e:CONNECTED]->(y:Lemma)

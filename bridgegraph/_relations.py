@@ -18,7 +18,8 @@ def resolved(
     texts: Sequence[str], resolver: "bridgegraph.Resolver | None", options: dict[str, Any]
 ) -> list["bridgegraph.Resolution"]:
     """Without a resolver of the user's, one is open for just this call, and stores nothing."""
-    own = nullcontext(resolver) if resolver else bridgegraph.Resolver(**{"store": False} | options)
+    options = {"store": False, **options}
+    own = nullcontext(resolver) if resolver else bridgegraph.Resolver(**options)
     with own as opened:
         return list(opened.resolve_texts(texts))
 

@@ -18,7 +18,7 @@ def definitions(text: str) -> dict[str, str]:
 
 
 def has_includes(query: str) -> bool:
-    return ("symbol", "@") in tokens(query)
+    return any(token == ("symbol", "@") for token in tokens(query))
 
 
 def expand(query: str, known: Mapping[str, str], language: str, depth: int = 0) -> str:

@@ -85,26 +85,23 @@ class Recipe:
         return [*self.gold, *lessons(panel, self.sources.raw("en"))]
 
     def english(self, size: str) -> list[Tensors]:
-        maker = self.maker("en", size)
-        starts = {"small": 1, "base": 3, "large": 1}[size] * [
-            None if size == "large" else self.warm("en", size)
-        ]
-        students = self.networks("student", maker, self.english_lessons, STUDYING, starts)
-        return students if size == "small" else [*students, *self.teachers(size)[1]]
+        if size == "large":
+            return self.teachers(size)[1]
+        maker, start = self.maker("en", size), self.warm("en", size) if size == "base" else None
+        student = self.networks("student", maker, self.english_lessons, STUDYING, [start])
+        return student if size == "small" else [*student, *self.teachers(size)[1]]
 
     def german_teachers(self) -> tuple[Maker, list[Tensors]]:
-        """They learn from English labels, and from the German links that deletion makes."""
+        """They learn from English alone: links made by deletion, all positive, misled them."""
         maker = self.maker("de", "base")
-        data = lambda: [*self.gold, *self.sources.raw("de")]  # noqa: E731
-        return maker, self.networks("teacher", maker, data, ON_GOLD, [None] * 2)
+        return maker, self.networks("teacher", maker, lambda: self.gold, ON_GOLD, [None] * 5)
 
     def german(self, size: str) -> list[Tensors]:
         def data() -> list[Labelled]:
             return [*self.gold, *lessons([self.german_teachers()], self.sources.raw("de"))]
 
-        starts = [None] * (1 if size == "small" else 2)
-        students = self.networks("student", self.maker("de", size), data, STUDYING, starts)
-        return students if size == "small" else [*students, *self.german_teachers()[1]]
+        student = self.networks("student", self.maker("de", size), data, STUDYING, [None])
+        return student if size == "small" else [*student, *self.german_teachers()[1]]
 
     def judge(self, code: str, size: str) -> tuple[Judge, list[dict[str, Any]]]:
         """Calibrated, and with its figures on each dev corpus."""

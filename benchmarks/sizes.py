@@ -1,0 +1,59 @@
+"""What each size of the judge costs: python benchmarks/sizes.py TEXTS [CHECKOUT]
+
+TEXTS is a folder of English text files. Each figure is the processor time and the peak memory of
+a whole process. CHECKOUT is a folder with another version's source, whose judge is run too.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from speed import BIN, LOAD, PIPE
+
+from resolver.systems import SIZES
+
+
+def cost(*command: object, **environment: str) -> tuple[float, float]:
+    process = subprocess.Popen(
+        [*map(str, command)], stdout=subprocess.DEVNULL, env=os.environ | environment, cwd=BIN
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+
+
+def main(texts: str, checkout: str = "") -> None:
+    folder = Path(texts).resolve()
+    words = sum(len(path.read_text().split()) for path in folder.iterdir())
+    bare, _ = cost(sys.executable, "-c", f"{LOAD}; {PIPE.format('')}", folder)
+    print(f"{'bare nlp.pipe':<16}{bare:7.1f} s for {words} words")
+    runs = {"rules": ["--system", "rules"]}
+    runs |= {size: ["--system", "hybrid", "--size", size] for size in SIZES}
+    runs["base, --facts"] = ["--facts"]
+    with tempfile.TemporaryDirectory() as scratch:
+        short = Path(scratch) / "short.txt"
+        short.write_text("We rented a house. The roof leaked.")
+
+        def report(label: str, program: list[object], options: list[str], **env: str) -> None:
+            db = Path(scratch) / f"{label}.lbug"
+            # The first run loads the knowledge and prepares the encoder.
+            cost(*program, short, "--db", db, *options, **env)
+            seconds, peak = cost(*program, folder, "--db", db, "--format", "jsonl", *options, **env)
+            print(
+                f"{label:<16}{seconds:7.1f} s {seconds / bare:5.1f} x "
+                f"{words / seconds:6.0f} words/s {peak:6.0f} MB",
+                flush=True,
+            )
+
+        for label, options in runs.items():
+            report(label, [BIN / "resolve"], options)
+        if checkout:
+            other = [sys.executable, "-c", "from resolver.cli import main; main()"]
+            report("checkout", other, ["--system", "hybrid"], PYTHONPATH=checkout)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

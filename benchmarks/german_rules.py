@@ -24,6 +24,7 @@ from resolver.training.passages import german_prose
 
 FOLDS = 5
 MIN_PRECISION = 0.05  # about half of the F1: a rule below it lowers that
+BORROWED = 10  # Many rules have a handful of cases, so the English rule counts as so many more.
 NOT_IN_DIRNDL = ("set", "comparison")
 
 
@@ -75,13 +76,13 @@ def phrases(name: str, corpus: list[Gold]) -> list[Phrase]:
 
 def measured(own: list[Phrase]) -> dict[str, Measured]:
     counts = Counter((rule, right) for phrase in own for rule, right in phrase.picks.items())
-    rows = []
+    rows, english = [], {rule.name: rule.confidence for rule in list_rules(language="en")}
     for rule in list_rules(language="de"):
-        right, proposed = (
-            counts[rule.name, True],
-            counts[rule.name, True] + counts[rule.name, False],
-        )
-        rows.append((rule.name, round((right + 0.5) / (proposed + 1), 3), proposed, right))
+        right = counts[rule.name, True]
+        proposed = right + counts[rule.name, False]
+        prior, cases = (english[rule.name], BORROWED) if rule.name in english else (0.5, 1)
+        confidence = (right + prior * cases) / (proposed + cases)
+        rows.append((rule.name, round(confidence, 3), proposed, right))
     rows.sort(key=lambda row: (-row[1], row[0]))
     return {row[0]: Measured(rank, *row[1:]) for rank, row in enumerate(rows, 1)}
 

@@ -11,7 +11,7 @@ from kg.store.reading import StoredDocument
 _SPAN = ("lemma", "start_char", "end_char", "head_start", "head_end", "text")
 _LINK = ("rule", "relation", "confidence", "preposition", "status")
 _RELATION = ("preposition", "relation", "confidence", "origin", "implicit")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#6553[45];")
 
 
 def link_graph(documents: Iterable[StoredDocument]) -> networkx.DiGraph:

@@ -248,7 +248,9 @@ class _Describer:
             # The tagger often misses that a capitalised noun is part of a name: Vereinte Nationen.
             named = entity and entity.label in NAMED and self.tokens[word.index].form[0].isupper()
             whole = entity and (
-                entity.stop - entity.first > 1 or self.tokens[word.index].form.isupper()
+                entity.stop - entity.first > 1
+                or entity.label == "GPE"  # Leeds, taken for a plural
+                or self.tokens[word.index].form.isupper()
             )
             return "name" if named and whole else "common"
         return "pronoun" if word.pos in ("PRON", "DET") else "other"

@@ -1,5 +1,6 @@
 """Read CoNLL-U, with CorefUD's entities and bridging."""
 
+import gc
 import logging
 import re
 from collections import Counter
@@ -106,11 +107,16 @@ def parsed(text: str) -> Any:
     tree_bank = Udapi()
     # udapi logs to the root logger, which would give that a handler and print ours twice.
     logging.root.addHandler(quiet := logging.NullHandler())
+    # With the collector on, udapi runs it over the whole process after each document.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         tree_bank.from_conllu_string(text)
         tree_bank.eid_to_entity  # noqa: B018
     finally:
         logging.root.removeHandler(quiet)
+        if was_collecting:
+            gc.enable()
     return tree_bank
 
 

@@ -65,5 +65,7 @@ def checked_text(text: Any) -> str | Mapping[str, Any]:
         tuple: ' Give an id and a text as {"id": ..., "text": ...}.',
         list: " For several texts, use resolve_texts.",
     }
-    advice = by_type.get(type(text), " For a file, use resolve_files." * isinstance(text, os.PathLike))
+    advice = by_type.get(
+        type(text), " For a file, use resolve_files." * isinstance(text, os.PathLike)
+    )
     raise WrongType(f"A text must be a string or a dict, not {type(text).__name__}.{advice}")

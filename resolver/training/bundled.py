@@ -100,8 +100,7 @@ class Recipe:
         def data() -> list[Labelled]:
             return [*self.gold, *lessons([self.german_teachers()], self.sources.raw("de"))]
 
-        student = self.networks("student", self.maker("de", size), data, STUDYING, [None])
-        return student if size == "small" else [*student, *self.german_teachers()[1]]
+        return self.networks("student", self.maker("de", size), data, STUDYING, [None])
 
     def judge(self, code: str, size: str) -> tuple[Judge, list[dict[str, Any]]]:
         """Calibrated, and with its figures on each dev corpus."""

@@ -72,6 +72,8 @@ def _give_object(tokens: Tokens, own: range, root: int) -> None:
         token = tokens[at]
         if at == root or (token.head == verb and token.dep == "appos"):
             tokens[at] = token._replace(head=verb, dep="dobj")
+        elif token.head == verb != root and token.dep == "nummod":
+            tokens[at] = token._replace(head=root)
         elif token.head == root and (
             token.dep in ("prep", "advmod", "punct") or token.pos == "VERB"
         ):

@@ -184,6 +184,9 @@ class Neo4jStore(Store):
             raise StoreError(f"{self.location}: {cause}") from error
         except exceptions.DriverError as error:
             raise StoreError(f"{self.location}: {error}") from error
+        except BufferError as error:
+            # The driver cannot roll back after Ctrl-C in the middle of a read. The server does.
+            raise KeyboardInterrupt from error
 
     def trial(self, work: Callable[[Transaction], T], markables: int | None = None) -> T:
         return self._write(work, keep=False)

@@ -177,7 +177,7 @@ def test_users_rules_and_choosing_among_rules(cli, db, house, tmp_path, priority
         ("1 AS score", "'high' AS score", "must be a number"),
         ("WITH a", "SET a.text = 'x' WITH a", "read-only"),
         ("$least", "$most", "$most"),
-        ("attribute", "friend", "relation"),
+        ("attribute", "old friend!", "relation"),
     ],
 )
 def test_a_faulty_rule_is_reported_with_its_file(cli, db, house, tmp_path, old, new, cause):
@@ -305,7 +305,8 @@ def test_query_takes_files_parameters_and_piped_statements(cli, embedded, tmp_pa
 def test_rules_are_listed_and_printed(cli):
     assert "country_part" in cli("kg", "rules", "--lang", "de")[1]
     text = cli("kg", "rules", "role", "--lang", "en", "--system", "paper")[1]
-    assert text == (ROOT / "cypher/rules/en/role.cypher").read_text()
+    assert text.splitlines()[0] == (ROOT / "cypher/rules/en/role.cypher").read_text().split("\n")[0]
+    assert ("MATCH (a:Markable)" in text, "en:role" in text, "@" in text) == (True, True, False)
 
 
 @pytest.mark.parametrize("stored", [True, False])

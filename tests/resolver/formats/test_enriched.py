@@ -108,4 +108,4 @@ def test_entities_are_written_unless_the_input_has_its_own(form, embedded, cli, 
     ]
     header = "# global.Entity = eid-etype-head-other\n"
     (tmp_path / "b.conllu").write_text(header + "\n".join(rows).replace(" ", "\t") + "\n")
-    assert written(tmp_path / "b.conllu") == [["Anna", "Anna"]]
+    assert written(tmp_path / "b.conllu") == []  # the input says that they are two people

@@ -100,8 +100,8 @@ def test_an_encoding_other_than_utf8_is_named(tmp_path, caplog, monkeypatch):
     (tmp_path / "a.txt").write_bytes("Schön.".encode("cp1252"))
     assert documents(tmp_path / "a.txt")[0].text == "Schön."
     assert "a.txt is not UTF-8, and is read as Windows-1252" in caplog.text
-    monkeypatch.setattr(files, "SAMPLE", 4)
-    for text in ("All is ASCII, until: schön", "Schön"):  # the second is cut within a letter
+    monkeypatch.setattr(files, "SAMPLE", 11)
+    for text in ("All is ASCII, until: schön", "Schön schön"):  # the second is cut within a letter
         (tmp_path / "a.txt").write_bytes(text.encode())
         assert documents(tmp_path / "a.txt")[0].text == text
 

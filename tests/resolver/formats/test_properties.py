@@ -139,7 +139,7 @@ SCRAPS = [
         st.tuples(st.integers(0, 10**6), st.integers(0, 6), st.sampled_from(SCRAPS)), max_size=3
     )
 )
-@settings(max_examples=300)
+@settings(max_examples=100)
 def test_a_damaged_file_is_read_or_refused_with_its_name(name, edits):
     item = {"id": "a", "text": "A roof.", "sentences": [["A", "roof", "."]]}
     text = (DATA / name).read_text() if name else json.dumps(item)

@@ -145,6 +145,7 @@ def test_a_large_store_is_written_and_copied_without_bulk_edges(embedded, tmp_pa
         insert(tx, name, rows)
 
     monkeypatch.setattr(BulkTransaction, "_insert", noting)
+    monkeypatch.setattr(ladybug, "MAX_MARKABLES", 0)  # or so short a text goes the quick way
     with Resolver(embedded) as resolver:
         small = [pairs(resolver.resolve(HOUSE, id=name)) for name in "ab"]
         resolver.graph.remove(["a", "b"])

@@ -57,7 +57,7 @@ hybrid-%: $(VENV)/installed
 
 relations-%: $(VENV)/installed
 	$(BIN)/python -m resolver.training.relations $(DATA)/tne/train.jsonl.xz $(DATA)/tne/dev.jsonl.xz \
-		--size $(size) -o resolver/systems/weights/$@.safetensors
+		--size $(size) $(if $(findstring small,$*),--documents 1200) -o resolver/systems/weights/$@.safetensors
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed")'

@@ -63,7 +63,9 @@ def _realign(doc: Doc, name: str) -> None:
         for _, kb_id, label, _, _, start, end in stored
     ]
     if [(span.start, span.end) for span in spans if span] != [row[3:5] for row in stored]:
-        doc.spans[name] = SpanGroup(doc, name=name, spans=filter(None, spans), attrs=group.attrs)
+        doc.spans[name] = SpanGroup(
+            doc, name=name, spans=[s for s in spans if s], attrs=group.attrs
+        )
 
 
 if not Doc.has_extension("bridging"):  # a program that does not use us may have its own

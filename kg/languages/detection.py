@@ -10,6 +10,7 @@ from kg.support.errors import InputError
 log = logging.getLogger("bridgegraph")
 SENTENCES = 100  # that are looked at, spread over the text
 SURE = 0.8
+MIN_TO_REFUSE = 25  # characters
 MIN_SHARE, MIN_CHARACTERS = 0.1, 30  # of a second language, for a notice
 
 
@@ -29,8 +30,9 @@ def detect(text: str, name: str) -> str:
     if not total:
         return DEFAULT
     best, ours = max(shares, key=shares.__getitem__), max(LANGUAGES, key=shares.__getitem__)
-    # A word or two may look like any language, so a short text is refused only if that is sure.
-    if best != ours and shares[best] / total > max(0.6, 1 - total / 200):
+    # A few words may look like any language: "We met Marta" is also Dutch.
+    is_sure = total >= MIN_TO_REFUSE and shares[best] / total > max(0.6, 1 - total / 200)
+    if best != ours and is_sure:
         known = " and ".join(language(code).english_name for code in LANGUAGES)
         raise InputError(
             f"{name}: this looks like {_language_name(best)}, and bridgegraph resolves {known}. "

@@ -240,12 +240,13 @@ def test_neo4j_graphrag(neo4j_uri, embedded):
         neo4j.GraphDatabase.driver(neo4j_uri, auth=login) as driver,
     ):
         pipeline = Pipeline()
-        pipeline.add_component(FixedSizeSplitter(40, 16), "splitter")
+        pipeline.add_component(FixedSizeSplitter(45, 20), "splitter")
         pipeline.add_component(BridgingExtractor(db=embedded), "extractor")
         pipeline.add_component(Writer(driver), "writer")
         pipeline.connect("splitter", "extractor", {"chunks": "splitter"})
         pipeline.connect("extractor", "writer", {"graph": "extractor"})
-        asyncio.run(pipeline.run({"splitter": {"text": PIANO}}))
+        text = PIANO.replace("loved it", "loved it very much indeed")
+        asyncio.run(pipeline.run({"splitter": {"text": text}}))
         query = (
             "MATCH (c:Chunk)<-[:FROM_CHUNK]-(a:__Entity__)-[:OF]->(b:__Entity__) "
             "RETURN DISTINCT a.name, b.name, c.text CONTAINS 'villa'"

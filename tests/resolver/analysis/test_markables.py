@@ -110,6 +110,7 @@ def test_languages_are_told_apart_and_a_third_is_named():
         "de",
         "en",
     ]
+    assert detect("We met Marta Quill.", "f") == "en"
     with pytest.raises(InputError, match="f: this looks like French"):
         detect("Nous avons loué une maison. Le toit fuyait tout l'hiver.", "f")
     with pytest.raises(InputError, match="Dutch"):

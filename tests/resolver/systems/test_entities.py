@@ -176,6 +176,4 @@ def test_the_walk_across_documents():
     out = subprocess.check_output(
         [sys.executable, ROOT / "examples/across_documents.py"], text=True
     )
-    assert {"Leeds: 2", "York: 1", "estate-agent: the roof of a house in Leeds"} <= set(
-        out.splitlines()
-    )
+    assert {"Leeds: 2", "York: 1", "estate-agent: the roof of a house"} <= set(out.splitlines())

@@ -39,11 +39,11 @@ def need(module):
     return importlib.import_module(module)
 
 
-def need_encoder(name):
+def need_encoder(name, missing=unavailable):
     try:
         encoder_folder(name)
     except ModelError as error:
-        unavailable(str(error))
+        missing(str(error))
 
 
 def free_port():

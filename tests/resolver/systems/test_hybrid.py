@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from everyday import EVERYDAY, write_gold
-from support import DATA, HAUS, HOUSE, need, need_encoder, pairs
+from support import DATA, HAUS, HOUSE, need, need_encoder, pairs, unavailable
 
 from bridgegraph import ModelError, Resolver, evaluate
 from kg.languages import language
@@ -16,7 +16,7 @@ from resolver.systems.hybrid.encoder import WINDOW, _frames
 
 SMALL = language("en").encoders["small"]
 # About ten points below what each scores, as a few links move with the processor.
-FLOORS = {"small": 0, "base": 0, "large": 0, "de": 0}
+FLOORS = {"en": {"small": 70, "base": 80, "large": 78}, "de": {"small": 68, "base": 86}}
 WEDDING = "We went to a wedding on Saturday. The bride arrived late, and the cake was dry."
 
 
@@ -188,11 +188,11 @@ def test_windows_cover_a_text_once(sentences):
 
 @pytest.mark.parametrize("size", SIZES)
 def test_each_size_holds_its_floor_and_gives_entities_and_prepositions(size, bundled, tmp_path):
-    need_encoder(language("en").encoders[size])
+    # A mirror of the hub may lack the large encoder.
+    need_encoder(language("en").encoders[size], pytest.skip if size == "large" else unavailable)
     gold = write_gold(tmp_path / "gold.jsonl", EVERYDAY["en"])
-    assert (
-        evaluate(gold, system="hybrid", size=size, db=bundled)["resolution"]["f1"] >= FLOORS[size]
-    )
+    found = evaluate(gold, system="hybrid", size=size, db=bundled)
+    assert found["resolution"]["f1"] >= FLOORS["en"][size]
     with Resolver(bundled, size=size, facts=True, store=False) as resolver:
         found = resolver.resolve(PIANO)
     assert chains(found)["Marta Quill"] == ["Marta Quill", "She"]
@@ -203,9 +203,8 @@ def test_each_size_holds_its_floor_and_gives_entities_and_prepositions(size, bun
 def test_german_holds_its_floor(size, bundled, tmp_path):
     need_encoder(language("de").encoders[size])
     gold = write_gold(tmp_path / "gold.jsonl", EVERYDAY["de"])
-    assert (
-        evaluate(gold, system="hybrid", size=size, db=bundled)["resolution"]["f1"] >= FLOORS["de"]
-    )
+    found = evaluate(gold, system="hybrid", size=size, db=bundled)
+    assert found["resolution"]["f1"] >= FLOORS["de"][size]
 
 
 def test_a_size_chooses_the_judge_and_says_where_it_runs(embedded, cli, tmp_path):

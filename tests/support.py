@@ -19,7 +19,7 @@ from kg.knowledge.folder import Category, Connection, Knowledge, Lexicon, Ratio,
 from kg.store import open_store, schema
 from kg.store.paging import edge_pages, node_pages
 from kg.support.errors import ModelError
-from resolver.systems.hybrid.encoder import encoder_folder
+from resolver.systems.hybrid.hub import encoder_folder
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -175,11 +175,25 @@ _LISTS = {
     },
 }
 _RATIOS = {
-    "en": {"husband": 0.9, "son": 0.5, "resident": 0.8, "participant": 0.7, "owner": 0.5},
+    "en": {
+        "husband": 0.9,
+        "son": 0.5,
+        "resident": 0.8,
+        "participant": 0.7,
+        "cost": 0.7,
+        "owner": 0.5,
+    },
     "de": {"tochter": 0.7, "bewohner": 0.6, "mitglied": 0.6, "besitzer": 0.4, "autor": 0.3},
 }
 _CATEGORIES = {
-    "en": {"day": "time", "knee": "body", "woman": "person", "son": "person"},
+    "en": {
+        "participant": "person",
+        "end": "location",
+        "day": "time",
+        "knee": "body",
+        "woman": "person",
+        "son": "person",
+    },
     "de": {
         "autor": "person",
         "mitglied": "person",
@@ -190,7 +204,8 @@ _CATEGORIES = {
 }
 _EDGES = {
     "en": "roof house 8, roof shed 9, roof hut 8, participant conference 6, participant talk 1, "
-    "author book 9, author note 1, owner conference 9",
+    "author book 9, author note 1, owner conference 9, cost conference 9, end book 9, "
+    "suburb city 6, suburb note 1",
     "de": "keller haus 8, mitglied ausschuss 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
     "tag buch 9, besitzer ausschuss 9",
 }

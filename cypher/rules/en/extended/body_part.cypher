@@ -5,11 +5,9 @@
 // preposition: of
 // parameter: window = 2
 @anaphor_with_head
-  @plain_definite
+  @plain_definite @no_adjective
 @body_part
 WITH a
 @antecedent
-  @in_window
-  // The antecedent is a person
-  AND (c.entity = 'PERSON' OR c.lemma IN ['en:i', 'en:you', 'en:he', 'en:she'])
+  @in_window @antecedent_person
 @nearest

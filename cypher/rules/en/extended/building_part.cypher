@@ -5,3 +5,5 @@
 // parameter: min_connectivity = 2.0
 // replace: @best_connected_part with @building_or_connected
   @definite_or_bare_plural @new_head
+  // It is definite or a subject
+  AND (a.determiner = 'definite' OR a.role = 'subject')

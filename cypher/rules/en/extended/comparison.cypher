@@ -12,7 +12,8 @@
     ['en:other', 'en:another'])
     OR (NOT a.has_pp AND NOT a.has_clause AND (a.comparative OR a.superlative
       OR any(word IN a.modifiers WHERE word IN
-        ['en:different', 'en:similar', 'en:additional', 'en:further', 'en:next', 'en:following', 'en:previous', 'en:last']))))
+        ['en:different', 'en:similar', 'en:such', 'en:additional', 'en:further', 'en:next',
+          'en:following', 'en:previous', 'en:last']))))
   // It refers: it is no predicate or apposition
   AND NOT a.role IN ['predicate', 'apposition']
 WITH a

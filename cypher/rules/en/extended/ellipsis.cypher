@@ -6,14 +6,14 @@
 // preposition: none
 // parameter: window = 1
 @anaphor
-  @simple
+  @single
   // Its head is "other"
   AND a.lemma IN ['en:other', 'en:others', 'en:another']
   // It is not "each other"
   AND NOT 'en:each' IN a.modifiers
 WITH a
 @antecedent
-  @in_window @antecedent_third_person @antecedent_whole
+  @in_window @antecedent_whole
 // The antecedent is a part of some set, or a plural
 WITH a, c, (c.lemma IN ['en:some', 'en:one']
   OR any(word IN c.modifiers WHERE word IN ['en:some', 'en:one', 'en:many', 'en:most'])) AS is_part

@@ -14,6 +14,8 @@
   // It is not left to subject_argument
   AND NOT (a.role = 'subject' AND coalesce(h.ratio, 0.0) > 0.5)
   @no_time
+  // Its head is no place, which is more often the same place again
+  AND coalesce(h.category, '') <> 'location'
 WITH a, h
 @antecedent
   @in_window @antecedent_noun @antecedent_no_modifier

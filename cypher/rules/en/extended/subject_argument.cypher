@@ -3,3 +3,5 @@
 // parameter: min_connectivity = 2.0
 // replace: @connected with @connected_or_genitive
   @definite_or_bare_plural @new_head @unanchored @antecedent_noun @strongly
+  // It is definite, or its head is a person
+  AND (a.determiner = 'definite' OR h.category = 'person')

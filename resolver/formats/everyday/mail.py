@@ -3,6 +3,7 @@
 import email
 import email.policy
 import logging
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,7 +23,8 @@ _TECHNICAL = (
 def read(source: Source) -> Iterator[Record]:
     # Back to bytes, as each part names its own encoding.
     encoding = "cp1252" if source.stream.encoding == "Windows-1252" else "utf-8"
-    data = source.whole().lstrip().encode(encoding)
+    # Python's decoder misses a soft line break that has spaces or a bare CR after it.
+    data = re.sub(r"=[ \t]*(\r\n?|\n)", "=\n", source.whole().lstrip()).encode(encoding)
     with parsing(source, "a mail"):
         message: Any = email.message_from_bytes(data, policy=email.policy.default)
         if (body := message.get_body(("plain", "html"))) is None:

@@ -140,11 +140,16 @@ def read_xlsx(raw: IO[bytes], source: Source) -> Iterator[Record | InputError]:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
             book = load_workbook(raw, read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        notes = [sheet for sheet in sheets if _is_note(sheet, source)]
+        has_table = any(
+            sheet not in notes and any(c for _, c in _sheet_rows(sheet)) for sheet in sheets
+        )
         faults, has_read = {}, False
         for sheet in sheets:
-            sheet.reset_dimensions()  # programs state them wrongly
-            numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-            rows = (_row(number, map(_shown, cells[:MAX_COLUMNS])) for number, cells in numbered)
+            if has_table and sheet in notes:
+                faults[sheet.title] = InputError(f"{source.name}: it holds no table")
+                continue
+            rows = _sheet_rows(sheet)
             stem = f"{source.stem}_{sheet.title}" if has_read else source.stem
             try:
                 for record in _records(rows, source, stem, "xlsx"):
@@ -156,6 +161,19 @@ def read_xlsx(raw: IO[bytes], source: Source) -> Iterator[Record | InputError]:
         raise next(iter(faults.values()))
     for title, reason in faults.items():
         log.warning("Skipped the sheet %r of %s", title, reason)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # programs state them wrongly
+    for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+        yield _row(number, map(_shown, cells[:MAX_COLUMNS]))
+
+
+def _is_note(sheet: Any, source: Source) -> bool:
+    """Such as a cover sheet: a few lines, of which none names a column of text."""
+    lines = list(islice((cells for _, cells in _sheet_rows(sheet) if cells), MAX_TITLE))
+    is_short = 0 < len(lines) < MAX_TITLE
+    return is_short and all(len(c) == 1 and not _names_text(c, source.text_field) for c in lines)
 
 
 def _shown(value: object) -> str:

@@ -155,6 +155,27 @@ def test_a_mail_is_decoded(read, body, how):
     assert read("a", bytes(mail)) == [("a", FIRST, {"from": "a@example.com", "subject": "Grüße"})]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "  \n"])
+def test_a_mails_soft_line_break_joins_a_word(read, ending):
+    lines = [
+        "Content-Transfer-Encoding: quoted-printable",
+        "Subject: x",
+        "",
+        "The do=",
+        "or stuck.",
+    ]
+    mail = "".join(line + (ending if line else ending.strip(" ")) for line in lines)
+    assert read("a.eml", mail.replace("printable  ", "printable"))[0][1] == "The door stuck."
+
+
+def test_a_cover_sheet_is_no_document(read, caplog):
+    cover, table = [["Exported on 2021-05-11"]], [["text"], [FIRST]]
+    for sheets in ((cover, table), (table, cover)):
+        assert read("a.xlsx", workbook(*sheets)) == [("a_1", FIRST, {})]
+    assert "holds no table" in caplog.text
+    assert read("a.xlsx", workbook([[FIRST]], [])) == [("a_1", FIRST, {})]
+
+
 def test_subtitles_are_running_text(read):
     srt = (
         "1\r\n00:00:01,000 --> 00:00:02,000\r\n- We bought\r\n<i>a café,</i>\r\n\r\n"

@@ -46,6 +46,7 @@ knowledge-de: $(VENV)/installed
 		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*
 
 # Rebuild the files that hybrid ships with: all, or one, as in `make DATA=... hybrid-en-small`.
+# hybrid-en teaches hybrid-en-small, and relations-* read through the judge of their size.
 # They need the extra `train`, and resume. docs/hybrid.md says what DATA must hold.
 weights: hybrid-en hybrid-en-small hybrid-en-large hybrid-de hybrid-de-small relations-en relations-en-small
 

@@ -81,7 +81,7 @@ if not Doc.has_extension("bridging"):  # a program that does not use us may have
         **{name: [] for name in ("rules", "only", "skip", "relations")},
         **dict.fromkeys(("store", "facts", "replace"), False),
         "system": "rules",
-        "size": "base",
+        "size": None,
     },
 )
 def make_component(
@@ -100,7 +100,7 @@ def make_component(
     encoder: str | None = None,
     facts: bool = False,
     replace: bool = False,
-    size: str = "base",
+    size: str | None = None,
 ) -> "Bridging":
     lists = {"only": only or (), "skip": skip or (), "relations": relations or ()}
     judge = {"weights": weights, "encoder": encoder, "facts": facts, "size": size}

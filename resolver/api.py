@@ -43,7 +43,7 @@ class Resolver:
     """Finds bridging links, and stores them in a graph.
 
     The arguments are the options of the `resolve` command; `store=False` is `--no-store`. With
-    `facts` or another `size`, the default system gives way to `hybrid`, which alone has them.
+    `facts` or a `size`, the default system gives way to `hybrid`, which alone has them.
 
     Threads may share one. An iterator that it returns belongs to one thread.
     """
@@ -69,7 +69,7 @@ class Resolver:
         scheduler: str | None = None,
         facts: bool = False,
         relations: Collection[str] = (),
-        size: str = "base",
+        size: str | None = None,
     ) -> None:
         self._pipeline = build_pipeline(
             system=system,
@@ -308,7 +308,7 @@ class _Failures:
             target.write(chain(filter(None, [first]), results))
 
 
-def fetch(system: str = "rules", *, size: str = "base", language: str | None = None) -> None:
+def fetch(system: str = "rules", *, size: str | None = None, language: str | None = None) -> None:
     """Download and prepare all that a later run of this system needs, so that it works offline."""
     pipeline = build_pipeline(system=system, size=size, language=language)
     for code in (code for code in pipeline.system.rules if language in (None, code)):

@@ -20,9 +20,8 @@ system_option = click.option(
 size_option = click.option(
     "--size",
     type=click.Choice(SIZES),
-    default="base",
-    show_default=True,
-    help="Of the judge of --system hybrid: small is quick, large is right more often.",
+    help="Of the judge, which it chooses: small is quick, large is right more often. "
+    "[default: base]",
 )
 model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
 # Each of these is an argument of `Resolver`, by the same name.

@@ -47,7 +47,7 @@ def evaluate(
     """
     corpus = read_gold(as_list(gold), make_reader(input_format, False, ontonotes))
     scored, mistakes = _score(corpus, setting, predictions, errors, options)
-    has_judge = options.get("facts") or options.get("size", "base") != "base"
+    has_judge = options.get("facts") or options.get("size")
     name = str(predictions or ("hybrid" if has_judge else options.get("system", "rules")))
     result = {"system": name, "setting": None if predictions else setting, **summary(scored)}
     if setting == "anaphors":

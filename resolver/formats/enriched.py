@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 CHUNK_SIZE = 1_000  # characters
 LINK, MENTION = "link", "mention"
 # From here on, three insertions in four were right on GUMBridge dev: benchmarks/insertions.py
-THRESHOLDS = {LINK: 0.7, MENTION: 0.75}
+THRESHOLDS = {LINK: 0.8, MENTION: 0.75}
 
 
 @dataclass(frozen=True)

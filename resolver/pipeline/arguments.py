@@ -32,8 +32,8 @@ def _is_text(value: object) -> bool:
 
 
 _KINDS: list[tuple[str, str, Callable[[Any], bool]]] = [
-    ("system size format", "a string", _is_text),
-    ("language scheduler input_format text_field id_field", "a string", _optional(_is_text)),
+    ("system format", "a string", _is_text),
+    ("language size scheduler input_format text_field id_field", "a string", _optional(_is_text)),
     ("db model weights encoder output", "a path", _optional(_is_path)),
     ("rules paths", "a path or a list of paths", _several(_is_path)),
     ("only skip relations ids", "a name or a list of names", _several(_is_text)),

@@ -38,7 +38,7 @@ def build_pipeline(
     scheduler: str | None = None,
     facts: bool = False,
     relations: Collection[str] = (),
-    size: str = "base",
+    size: str | None = None,
 ) -> Pipeline:
     """The arguments are those of `Resolver`."""
     check_arguments(system=system, size=size, language=language, scheduler=scheduler, jobs=jobs)
@@ -48,7 +48,7 @@ def build_pipeline(
     code = language and languages.language(language).code
     folders = [Path(folder) for folder in as_list(rules)]
     chosen = make_system(
-        "hybrid" if (facts or size != "base") and system == "rules" else system,
+        "hybrid" if (facts or size) and system == "rules" else system,
         folders,
         as_list(only),
         as_list(skip),
@@ -57,7 +57,7 @@ def build_pipeline(
         min_confidence,
         os.fspath(encoder) if encoder else None,
         facts,
-        size,
+        size or "base",
     )
     chosen.kinds = Kinds.named(
         as_list(relations), {r.relation for own in chosen.rules.values() for r in own}

@@ -46,7 +46,7 @@ def train(
     target = Path(output)
     if adapt not in (None, *ADAPTATIONS):
         raise InputError(f"--adapt takes {' or '.join(ADAPTATIONS)}, not {adapt!r}.")
-    if (adapt or options.get("size", "base") != "base") and system == "rules":
+    if (adapt or options.get("size")) and system == "rules":
         system = "hybrid"
     if adapt and system != "hybrid":
         raise InputError("Only --system hybrid takes --adapt.")

@@ -22,19 +22,24 @@ from kg.languages import LANGUAGES, language
 from kg.outputs import Protected
 from kg.support.files import replacing
 from kg.support.paths import cache_dir
+from resolver.analysis.spacing import running_text
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems import SIZES
 from resolver.systems.hybrid.decoding import Probabilities, blended
 from resolver.systems.hybrid.judge import Judge, Tensors
 from resolver.training.calibrating import Predicted, average_precision, calibrate, figures
-from resolver.training.examples import LAYERS, Labelled, Maker
+from resolver.training.examples import LAYERS, Example, Labelled, Maker
 from resolver.training.fitting import Settings, fit
 from resolver.training.sources import Sources
 from resolver.training.teaching import taught
+from resolver.training.tuning import tune, with_tuned
 
 WARMING = Settings(epochs=2, decay=0.1, input_dropout=0.3, hidden_dropout=0.2, sample=0.25)
 ON_GOLD = Settings(epochs=8)
 STUDYING = Settings(epochs=6, decay=0.15, input_dropout=0.35, hidden_dropout=0.3, sample=0.3)
+PREPARING = replace(STUDYING, epochs=1, decay=0.05, input_dropout=0.1, hidden_dropout=0.1)
+TUNING = Settings(epochs=2, rate=1.5e-3, decay=0.02, hidden_dropout=0.1, encoder_rate=2e-4)
+DISTILLING_TEXT = 3  # times as much raw text as the other students read
 Panel = Sequence[tuple[Maker, Sequence[Tensors]]]  # networks, with what makes their inputs
 
 
@@ -59,16 +64,13 @@ class Recipe:
         starts: Sequence[Tensors | None],
     ) -> list[Tensors]:
         """One for each start. The data is made only if one of them is not in the cache."""
-        examples, found = cache(lambda: maker.examples(data())), []
-        for seed, start in enumerate(starts):
-            key = repr((name, seed, settings, maker.encoder.identity, maker.judge.card.unary))
-            path = cache_dir("networks") / hashlib.sha256(key.encode()).hexdigest()[:24]
-            if not path.exists():
-                weights = fit(examples(), seed, settings, start)
-                with replacing(path) as scratch:
-                    scratch.write_bytes(save(weights))
-            found.append(load_file(path))
-        return found
+        examples = cache(lambda: maker.examples(data()))
+
+        def trained(seed: int) -> Tensors:
+            work = (name, seed, settings)
+            return kept(work, maker, lambda: fit(examples(), seed, settings, starts[seed]))
+
+        return [trained(seed) for seed in range(len(starts))]
 
     def warm(self, code: str, size: str) -> Tensors:
         """A network that has learned TNE's relations."""
@@ -87,9 +89,22 @@ class Recipe:
     def english(self, size: str) -> list[Tensors]:
         if size == "large":
             return self.teachers(size)[1]
-        maker, start = self.maker("en", size), self.warm("en", size) if size == "base" else None
+        maker, start = self.maker("en", size), self.warm("en", size)
         student = self.networks("student", maker, self.english_lessons, STUDYING, [start])
-        return student if size == "small" else [*student, *self.teachers(size)[1]]
+        return [*student, *self.teachers(size)[1]]
+
+    def distilled(self) -> Maker:
+        """The small English judge, whose encoder learns too. The bundled `base` teaches it."""
+        maker, teacher = self.maker("en", "small"), Maker(*self.sources.system.load("en"))
+
+        @cache
+        def examples() -> list[Example]:
+            raw = self.sources.raw("en", DISTILLING_TEXT)
+            return maker.examples([*self.gold, *lessons([(teacher, teacher.judge.members)], raw)])
+
+        start = kept(("frozen", PREPARING), maker, lambda: fit(examples(), 0, PREPARING))
+        tensors = kept(("tuned", TUNING), maker, lambda: tune(maker, examples(), start, TUNING))
+        return with_tuned(maker, tensors, running_text(self.gold[0].features.analysis.document)[0])
 
     def german_teachers(self) -> tuple[Maker, list[Tensors]]:
         """They learn from English alone: links made by deletion, all positive, misled them."""
@@ -104,6 +119,9 @@ class Recipe:
 
     def judge(self, code: str, size: str) -> tuple[Judge, list[dict[str, Any]]]:
         """Calibrated, and with its figures on each dev corpus."""
+        if (code, size) == ("en", "small"):
+            maker = self.distilled()
+            return self.calibrated([(maker, maker.judge.members)], self.sources.dev(code))
         members = {"en": self.english, "de": self.german}[code]
         partner = "base" if size == "large" else ""
         panel = [(self.maker(code, own), members(own)) for own in (size, partner) if own]
@@ -125,6 +143,17 @@ class Recipe:
             figures(judge, own) | {"average_precision": average_precision(judge, own)}
             for own in corpora
         ]
+
+
+def kept(work: tuple, maker: Maker, train: Callable[[], Tensors]) -> Tensors:
+    """From the cache, if this work was done before."""
+    key = repr((*work, maker.encoder.identity, maker.judge.card.unary))
+    path = cache_dir("networks") / hashlib.sha256(key.encode()).hexdigest()[:24]
+    if not path.exists():
+        weights = train()
+        with replacing(path) as scratch:
+            scratch.write_bytes(save(weights))
+    return load_file(path)
 
 
 def opinion(panel: Panel, document: Labelled) -> Probabilities:

@@ -15,6 +15,8 @@ from resolver.systems.hybrid.features import Features
 from resolver.systems.hybrid.judge import Choice, Judge, choices
 from resolver.systems.hybrid.system import outcome
 
+AS_GOOD = 0.98  # of the best score, which is less than a point of F1
+
 
 class Predicted:
     """A document's choices, marked by its annotation."""
@@ -64,7 +66,9 @@ def calibrate(judge: Judge, *corpora: Sequence[Predicted]) -> None:
         links = np.vstack([document.links(judge) for document in corpus])
         made = links[:, 0] >= thresholds[:, None]
         both += made @ (links[:, 1] + 2 * links[:, 2]) / (made.sum(axis=1) + size)
-    judge.card.threshold = float(thresholds[np.convolve(both, np.ones(5), "same").argmax()])
+    smoothed = np.convolve(both, np.ones(5), "same")
+    # The curve is flat on top. Of thresholds that are as good, the highest makes fewest mistakes.
+    judge.card.threshold = float(thresholds[smoothed >= AS_GOOD * smoothed.max()][-1])
 
 
 def figures(judge: Judge, corpus: Sequence[Predicted]) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from kg.support.paths import cache_dir
 from resolver.analysis.document import Analysis
 from resolver.analysis.layout import plain
 from resolver.analysis.spacing import running_text
-from resolver.systems.hybrid.encoder import Encoder, Window
+from resolver.systems.hybrid.encoder import Encoder
 from resolver.systems.hybrid.features import Features
+from resolver.systems.hybrid.windows import Window
 
 ATTENTION_STEP = 7 / 255  # attention on its log scale stays below 7, and is kept as a byte
 

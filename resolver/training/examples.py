@@ -76,9 +76,12 @@ class Maker:
     encoder: Encoder
 
     @classmethod
-    def for_new_judge(cls, name: str, layers: Layers, training: Sequence[Labelled]) -> Self:
+    def for_new_judge(
+        cls, name: str, layers: Layers, training: Sequence[Labelled], tuned: Tensors | None = None
+    ) -> Self:
         """The judge has no networks yet. It knows the features that occur in `training`."""
-        encoder, own = Encoder(name, *layers), [labels.features for labels in training]
+        encoder = Encoder(name, *layers, tuned=tuned)
+        own = [labels.features for labels in training]
         encoder.calibrate(running_text(own[0].analysis.document)[0])
         rules = sorted({proposal.rule for features in own for proposal in features.proposals})
         unary = sorted({name for features in own for row in features.unary() for name in row})
@@ -87,7 +90,7 @@ class Maker:
         sample = own[:: max(len(own) // 60, 1)]
         seen = np.vstack([cached_candidates(encoder, features)[0] for features in sample])
         mean, deviation = seen.mean(0, dtype=np.float32), seen.std(0, dtype=np.float32) + 1e-4
-        return cls(Judge(card, [], mean, deviation, encoder.input_scales), encoder)
+        return cls(Judge(card, [], mean, deviation, encoder.input_scales, encoder.tuned), encoder)
 
     def example(self, labels: Labelled) -> Example:
         judge, card = self.judge, self.judge.card

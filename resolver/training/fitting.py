@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from resolver.systems.hybrid import network
-from resolver.training.examples import ELSEWHERE, NEW, Example
+from resolver.training.examples import ELSEWHERE, NEW, Example, Labelled
 
 Tensors = Mapping[str, np.ndarray]
 
@@ -22,6 +22,7 @@ class Settings:
     hidden_dropout: float = 0.4
     sample: float = 0.4  # the share of markables that are no anaphors which one epoch sees
     anaphor_weight: float = 1.5
+    encoder_rate: float = 0.0
 
 
 def fit(
@@ -46,8 +47,9 @@ def optimise(
     random: np.random.Generator,
     settings: Settings,
     start: Tensors | None = None,
+    encoder: Sequence[torch.Tensor] = (),
 ) -> dict[str, np.ndarray]:
-    """An epoch takes the `loss` of each number below `size` once."""
+    """An epoch takes the `loss` of each number below `size` once. `encoder` changes in place."""
     torch.manual_seed(seed)
     torch.set_float32_matmul_precision("medium")  # bfloat16, on processors that have it
     weights = {
@@ -66,6 +68,7 @@ def optimise(
             "weight_decay": settings.decay * 4,
         },
         {"params": [w for name, w in weights.items() if name != "vector"], "lr": settings.rate},
+        {"params": list(encoder), "lr": settings.encoder_rate, "weight_decay": 0.0},
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
     steps = settings.epochs * size
@@ -85,22 +88,26 @@ def optimise(
     }
 
 
+def tensor(array: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(array).float()
+
+
+def emphasis(classes: np.ndarray, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """Each markable's chance of being seen in an epoch, and its weight if it is."""
+    bridging = classes[:, ELSEWHERE : 1 + classes.shape[1] // 2]
+    if classes.dtype != bool:
+        # Likely anaphors are seen more often than the rest, as annotated ones are.
+        chance = np.clip(settings.sample + 2 * bridging.sum(axis=1, dtype=np.float32), 0, 1)
+        return chance * classes.any(axis=1), np.ones(len(classes))
+    is_anaphor = bridging.any(axis=1) & ~classes[:, NEW]
+    chance = np.where(is_anaphor, 1, settings.sample) * ~classes.all(axis=1)
+    return chance, np.where(is_anaphor, settings.anaphor_weight, 1)
+
+
 def _loss(
     weights: network.Weights, example: Example, random: np.random.Generator, settings: Settings
 ) -> torch.Tensor:
-    def tensor(array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).float()
-
-    width, classes = example.candidates.shape[1], example.labels.classes
-    are_shares = classes.dtype != bool
-    if are_shares:
-        bridging = classes[:, ELSEWHERE : 2 + width].sum(axis=1, dtype=np.float32)
-        # Likely anaphors are seen more often than the rest, as annotated ones are.
-        chance = np.clip(settings.sample + 2 * bridging, 0, 1) * classes.any(axis=1)
-        is_anaphor = bridging > 0.5
-    else:
-        is_anaphor = classes[:, ELSEWHERE : 2 + width].any(axis=1) & ~classes[:, NEW]
-        chance = np.where(is_anaphor, 1, settings.sample) * ~classes.all(axis=1)
+    chance, importance = emphasis(example.labels.classes, settings)
     rows = np.flatnonzero(random.random(len(chance)) < chance)
     if not len(rows):
         return 0 * weights["output"].sum()
@@ -118,10 +125,17 @@ def _loss(
         tensor(example.unary[needed]),
         lambda hidden: functional.dropout(hidden, settings.hidden_dropout),
     )
-    candidates = torch.from_numpy(example.candidates[rows])
     gathered = functional.embedding(torch.from_numpy(places[:, 1:]), antecedents)
     scores = network.score(weights, anaphors[places[:, 0]], gathered, tensor(example.pairs(rows)))
-    padding = (candidates < 0) * -1e4
+    return cost(scores, example.labels, rows, tensor(importance[rows]))
+
+
+def cost(
+    scores: network.Scores, labels: Labelled, rows: np.ndarray | slice, importance: torch.Tensor
+) -> torch.Tensor:
+    """Of the `scores` that a network gave to some `rows` of a document."""
+    candidates, classes = labels.features.candidates[rows], labels.classes[rows]
+    width, padding = candidates.shape[1], tensor(candidates < 0) * -1e4
     logits = torch.cat(
         [
             0 * scores.elsewhere,
@@ -131,14 +145,13 @@ def _loss(
         ],
         dim=1,
     )
-    if are_shares:
-        return -(logits.log_softmax(1) * tensor(classes[rows])).sum() / 100
-    right = torch.from_numpy(classes[rows])
+    if classes.dtype != bool:
+        return -((logits.log_softmax(1) * tensor(classes)).sum(1) * importance).sum() / 100
+    right = torch.from_numpy(classes)
     # Any mention of the right entity will do, so the likelihood sums over them.
     losses = logits.logsumexp(1) - logits.masked_fill(~right, -1e4).logsumexp(1)
-    loss = (losses * tensor(np.where(is_anaphor[rows], settings.anaphor_weight, 1))).sum()
-    relations = torch.from_numpy(example.labels.relations[rows])[:, None].expand(-1, width)
+    relations = torch.from_numpy(labels.relations[rows])[:, None].expand(-1, width)
     known = right[:, 2 : 2 + width] & (relations >= 0)
     each = functional.cross_entropy(scores.relations[known], relations[known], reduction="none")
     mentions = known.sum(1, keepdim=True).expand(-1, width)[known]
-    return (loss + 0.5 * (each / mentions).sum()) / 100
+    return ((losses * importance).sum() + 0.5 * (each / mentions).sum()) / 100

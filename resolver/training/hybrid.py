@@ -13,7 +13,8 @@ from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
 from resolver.formats.record import Gold
 from resolver.pipeline.batches import Pipeline
-from resolver.systems.hybrid.judge import Tensors
+from resolver.systems import bundled_weights
+from resolver.systems.hybrid.judge import Tensors, read_judge
 from resolver.systems.hybrid.system import Hybrid
 from resolver.training.examples import LAYERS, Example, Labelled, Maker
 from resolver.training.targets import targets
@@ -89,12 +90,15 @@ def _maker(system: Hybrid, documents: list[Labelled], training: int, adapt: str 
         judge, encoder = system.load(codes[0])
         return Maker(replace(judge, card=replace(judge.card, partner="")), encoder)
     own = language(codes[0] if len(codes) == 1 else MULTILINGUAL)
-    name = system.encoder or own.encoders.get(system.size)
-    if not name:
+    if system.encoder:
+        return Maker.for_new_judge(system.encoder, LAYERS[system.size], documents[:training])
+    if not (name := own.encoders.get(system.size)):
         raise InputError(
             f"{own.english_name} has no encoder of size {system.size}; name --encoder."
         )
-    return Maker.for_new_judge(name, LAYERS[system.size], documents[:training])
+    # Where the bundled judge has tuned this encoder, a new one starts with that advantage.
+    tuned = read_judge(bundled_weights("hybrid", own.code, system.size)).tuned
+    return Maker.for_new_judge(name, LAYERS[system.size], documents[:training], tuned)
 
 
 def cross_fit(

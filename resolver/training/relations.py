@@ -38,7 +38,7 @@ from resolver.systems.hybrid.relations import (
 )
 from resolver.systems.hybrid.system import Hybrid
 from resolver.training.encoding import cached_windows
-from resolver.training.fitting import Settings, optimise
+from resolver.training.fitting import Settings, optimise, tensor
 from resolver.training.tne import Annotation, read_tne
 
 PRECISION = 0.72  # on dev, of the facts at the default threshold; 0.7 with a margin
@@ -96,9 +96,6 @@ def fit(examples: Sequence[Example], settings: Settings, seed: int = 0) -> dict[
 def _loss(
     weights: network.Weights, x: Example, random: np.random.Generator, settings: Settings
 ) -> torch.Tensor:
-    def tensor(array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).float()
-
     # Most pairs are unrelated. A sample of those stands for them all, by its weight.
     is_related = ~x.right[:, 0]
     rows = np.flatnonzero(is_related | (random.random(len(is_related)) < settings.sample))

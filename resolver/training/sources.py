@@ -30,6 +30,8 @@ class Sources:
 
     def __init__(self, folder: Path, pipeline: Pipeline, store: Store) -> None:
         self.folder, self.pipeline, self.store = folder, pipeline.for_evaluation(), store
+        assert isinstance(self.pipeline.system, Hybrid)
+        self.system = self.pipeline.system
         self.gold, self.raw = cache(self._gold), cache(self._raw)
 
     def _gold(self, *names: str) -> list[Labelled]:
@@ -55,9 +57,10 @@ class Sources:
         found = self._features(a.document for a in self.annotations)
         return [a.as_bridging(own) for a, own in zip(self.annotations, found, strict=True)]
 
-    def _raw(self, code: str) -> list[Labelled]:
+    def _raw(self, code: str, times: int = 1) -> list[Labelled]:
         """Raw passages, with the links that deleting an owner makes."""
-        records = map(Record, passages(self.folder / "text-corpora", PASSAGES[code]))
+        counts = {name: times * count for name, count in PASSAGES[code].items()}
+        records = map(Record, passages(self.folder / "text-corpora", counts))
         edited = [with_deletions(a) for _, a in self.pipeline.analysed(self.store, records)]
         found = self._features(document for document, _ in edited)
         return [
@@ -67,7 +70,5 @@ class Sources:
         ]
 
     def _features(self, documents: Iterable[Document]) -> list[Features]:
-        system = self.pipeline.system
-        assert isinstance(system, Hybrid)
         analysed = self.pipeline.analysed(self.store, map(Record, documents))
-        return [features for _, features in try_out(self.store, system.features, analysed)]
+        return [features for _, features in try_out(self.store, self.system.features, analysed)]

@@ -7,8 +7,8 @@ import numpy as np
 
 from resolver.analysis.document import Analysis, Markable
 from resolver.results import Relation
-from resolver.systems.hybrid.encoder import Window
 from resolver.systems.hybrid.relations import CLASSES, RelationModel, RelationReader
+from resolver.systems.hybrid.windows import Window
 
 MIN_RELATED = 0.05  # a pair of phrases below this says nothing, and is not kept
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,8 +25,8 @@ from resolver.systems.hybrid.decoding import (
     average_probabilities,
     blended,
 )
-from resolver.systems.hybrid.encoder import Window
 from resolver.systems.hybrid.features import Features, matrix
+from resolver.systems.hybrid.windows import Window
 
 Tensors = dict[str, np.ndarray]
 
@@ -93,6 +93,7 @@ class Judge:
     mean: np.ndarray
     deviation: np.ndarray
     input_scales: Tensors  # for quantising the encoder
+    tuned: Tensors = field(default_factory=dict)  # the encoder's tensors that training changed
 
     def confidence(self, choice: Choice) -> float:
         *weights, bias = self.card.calibration
@@ -120,6 +121,7 @@ class Judge:
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}
         tensors |= {f"spread/{name}": values for name, values in self.input_scales.items()}
+        tensors |= {f"tuned/{name}": values for name, values in self.tuned.items()}
         for number, member in enumerate(self.members):
             tensors |= {f"{number}/{name}": w.astype(np.float16) for name, w in member.items()}
         about = {"format": MODEL.current, "system": "hybrid", "members": len(self.members)}
@@ -157,9 +159,8 @@ def read_judge(path: Path) -> Judge:
             {name: w.astype(np.float32) for name, w in group(f"{number}/").items()}
             for number in range(about.pop("members"))
         ]
-        return Judge(
-            Card(**about), members, tensors["mean"], tensors["deviation"], group("spread/")
-        )
+        scaling = tensors["mean"], tensors["deviation"], group("spread/")
+        return Judge(Card(**about), members, *scaling, group("tuned/"))
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror or 'cannot be read'}") from error
     except (SafetensorError, ValueError, KeyError, TypeError) as error:

@@ -24,9 +24,14 @@ InputScales = Mapping[str, np.ndarray]  # for each quantised product, the size o
 
 class _Builder:
     def __init__(
-        self, weights: Any, config: Mapping[str, Any], input_scales: InputScales | None
+        self,
+        weights: Any,
+        tuned: Mapping[str, np.ndarray],
+        config: Mapping[str, Any],
+        input_scales: InputScales | None,
     ) -> None:
-        self.weights, self.config, self.input_scales = weights, config, input_scales
+        self.weights, self.tuned = weights, tuned
+        self.config, self.input_scales = config, input_scales
         self.names = {
             name.removeprefix("roberta.")
             .removeprefix("bert.")
@@ -39,7 +44,8 @@ class _Builder:
         self.probes: list[str] = []
 
     def tensor(self, name: str) -> np.ndarray:
-        return np.asarray(self.weights.get_tensor(self.names[name]), dtype=np.float32)
+        found = self.tuned.get(name, self.weights.get_tensor(self.names[name]))
+        return np.asarray(found, dtype=np.float32)
 
     def constant(self, value: Any, dtype: Any = None) -> str:
         name = f"c{len(self.constants)}"
@@ -111,6 +117,7 @@ class _Builder:
 
 def write_graph(
     weights: Path,
+    tuned: Mapping[str, np.ndarray],
     config: Mapping[str, Any],
     state_layers: Sequence[int],
     attention_layers: Sequence[int],
@@ -119,7 +126,7 @@ def write_graph(
 ) -> None:
     """Without `input_scales` the graph is float32, and also returns the inputs to measure."""
     with safe_open(weights, framework="numpy") as tensors:
-        b = _Builder(tensors, config, input_scales)
+        b = _Builder(tensors, tuned, config, input_scales)
         x, states, attentions = b.embeddings(), [], []
         for number in range(1, max(*state_layers, *attention_layers) + 1):
             x, attention = b.layer(x, number - 1)

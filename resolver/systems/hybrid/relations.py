@@ -15,8 +15,8 @@ from kg.support.formats import MODEL
 from resolver.analysis.document import Analysis, Markable
 from resolver.systems.hybrid import network
 from resolver.systems.hybrid.decoding import softmax
-from resolver.systems.hybrid.encoder import Window
 from resolver.systems.hybrid.features import Named, describe, matrix
+from resolver.systems.hybrid.windows import Window
 from resolver.systems.words import WordKnowledge
 
 CLASSES = (None, *PREPOSITIONS)

@@ -16,13 +16,14 @@ from resolver.results import Outcome, Proposal
 from resolver.systems import SIZES, WEIGHTS, bundled_weights
 from resolver.systems.coreference import Chains
 from resolver.systems.hybrid.decoding import Decoder
-from resolver.systems.hybrid.encoder import Encoder, Window
+from resolver.systems.hybrid.encoder import Encoder
 from resolver.systems.hybrid.entities import combined
 from resolver.systems.hybrid.facts import Collector
 from resolver.systems.hybrid.features import Features, candidate_matrices
 from resolver.systems.hybrid.judge import Choice, Judge, choices, decide, read_judge
 from resolver.systems.hybrid.relations import RelationModel, read_relations
 from resolver.systems.hybrid.verdicts import verdicts
+from resolver.systems.hybrid.windows import Window
 from resolver.systems.rules import LEARNED, RuleSystem, joined
 from resolver.systems.words import read_categories, read_word_knowledge
 
@@ -90,7 +91,8 @@ class Hybrid(RuleSystem):
             judge = read_judge(path)
             card = judge.card
             name = folder or card.encoder
-            encoder = Encoder(name, card.state_layers, card.attention_layers, judge.input_scales)
+            layers = card.state_layers, card.attention_layers
+            encoder = Encoder(name, *layers, judge.input_scales, judge.tuned)
             if encoder.signature != card.encoder_signature:
                 raise ModelError(
                     f"{name}: these weights were trained on the encoder {card.encoder}"

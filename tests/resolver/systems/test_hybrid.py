@@ -9,10 +9,11 @@ from support import DATA, HAUS, HOUSE, need, need_encoder, pairs, unavailable
 
 from bridgegraph import ModelError, Resolver, evaluate
 from kg.languages import language
+from resolver.pipeline.building import build_pipeline
 from resolver.systems import SIZES
-from resolver.systems.hybrid import encoder
+from resolver.systems.hybrid import encoder, hub
 from resolver.systems.hybrid.decoding import Decoder, Probabilities
-from resolver.systems.hybrid.encoder import WINDOW, _frames
+from resolver.systems.hybrid.windows import WINDOW, cuts
 
 SMALL = language("en").encoders["small"]
 # About ten points below what each scores, as a few links move with the processor.
@@ -80,7 +81,7 @@ def test_facts_are_found_stored_and_read_back(hybrid, db, cli, tmp_path):
         for f in found["facts"]
     }
     assert facts["the director of the hospital", "of", "a new hospital"] is False
-    assert facts["a new hospital", "in", "Leeds"] is True
+    assert facts["the nurses", "at", "a new hospital"] is True
     assert (again[1], "Skipped 1" in again[2]) == (first[1], True)
     assert "a new hospital" in cli("kg", "query", "about", "--db", db)[1]
     assert "Only --system hybrid" in cli(*run, "--system", "rules")[2]
@@ -107,11 +108,11 @@ def test_explain_gives_the_judges_verdict(hybrid, embedded, cli):
 
 def test_a_changed_encoder_is_refused_but_not_a_users_folder(hybrid, monkeypatch):
     name = "FacebookAI/roberta-base"
-    folder = encoder.encoder_folder(name)
-    monkeypatch.setitem(encoder.DIGESTS, name, (*encoder.DIGESTS[name][:2], "0" * 64))
+    folder = hub.encoder_folder(name)
+    monkeypatch.setitem(hub.DIGESTS, name, (*hub.DIGESTS[name][:2], "0" * 64))
     with pytest.raises(ModelError, match="model.safetensors: this is not the"):
-        encoder.encoder_folder(name)
-    assert encoder.encoder_folder(str(folder)) == folder
+        hub.encoder_folder(name)
+    assert hub.encoder_folder(str(folder)) == folder
 
 
 def test_a_phrase_that_is_given_twice_is_linked_once(hybrid, embedded, tmp_path):
@@ -180,7 +181,7 @@ def test_mentions_of_one_entity_pool_their_probability():
 
 @pytest.mark.parametrize("sentences", [[0], list(range(0, 2000, 37))])
 def test_windows_cover_a_text_once(sentences):
-    frames = list(_frames(sentences, 2000))
+    frames = list(cuts(sentences, 2000))
     assert [own for _, own, _ in frames] == [0, *(stop for _, _, stop in frames[:-1])]
     assert frames[-1][2] == 2000
     assert all(stop - start <= WINDOW for start, _, stop in frames)
@@ -214,6 +215,7 @@ def test_a_size_chooses_the_judge_and_says_where_it_runs(embedded, cli, tmp_path
     assert "The encoder runs on the CPU" in cli(*run)[2]
     assert "hybrid" in cli("kg", "status", "--db", embedded)[1]
     assert "Only --system hybrid takes --size" in cli(*run, "--system", "paper")[2]
+    assert [build_pipeline(size=size).system.name for size in SIZES] == ["hybrid"] * 3
 
 
 @pytest.mark.parametrize("name", [SMALL, "FacebookAI/roberta-base"])

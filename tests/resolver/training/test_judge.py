@@ -3,17 +3,20 @@
 import numpy as np
 import pytest
 from everyday import EVERYDAY, write_gold
-from support import need, need_encoder
+from support import HOUSE, need, need_encoder
 
 from bridgegraph import InputError, Resolver, evaluate, train
 from kg.languages import language
 from resolver.analysis.analyser import Analyser
 from resolver.analysis.document import Document
+from resolver.evaluation.corpus import read_gold
+from resolver.formats.reading import Reader
+from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems import bundled_weights
 from resolver.systems.hybrid.decoding import Probabilities
 from resolver.systems.hybrid.judge import read_judge
 from resolver.training.deletion import with_deletions
-from resolver.training.examples import Labelled
+from resolver.training.examples import LAYERS, Labelled, Maker
 from resolver.training.teaching import taught
 
 
@@ -47,7 +50,7 @@ def test_a_new_judge_learns_its_corpus_and_is_scored_on_what_it_did_not_see(
     assert (crossed["folds"], len(judged_by)) == (3, len(EVERYDAY["en"]))
     assert not [name for name, network in judged_by.items() if name in trained_on[network]]
     seen = evaluate(gold, system="hybrid", weights=tmp_path / "w", db=embedded)
-    assert seen["resolution"]["f1"] >= max(crossed["resolution"]["f1"], 70)
+    assert seen["resolution"]["f1"] >= 75
 
 
 @pytest.mark.parametrize("adapt", ["continue", "recalibrate"])
@@ -62,6 +65,42 @@ def test_the_bundled_judge_is_adapted(adapt, gold, embedded, tmp_path):
         assert resolver.resolve("We sold the car. The engine was loud.").links
     with pytest.raises(InputError, match="add --adapt"):
         train(gold, tmp_path / "x", system="hybrid", weights=tmp_path / "w", db=embedded)
+
+
+def test_tuning_reads_what_onnx_does_and_its_judge_runs_from_the_file(gold, embedded, tmp_path):
+    need("transformers")
+    from resolver.training import fitting, hybrid, tuning
+
+    pipeline = build_pipeline(system="hybrid").for_evaluation()
+    with opened(pipeline, embedded) as store:
+        documents = hybrid.labelled(pipeline, store, read_gold([gold], Reader()))
+    maker = Maker.for_new_judge(language("en").encoders["small"], LAYERS["small"], documents)
+    features = documents[0].features
+    [frame] = maker.encoder.frames(features.analysis)
+    [window] = maker.encoder.windows(features.analysis)
+    read = tuning.Trainable(maker.encoder).read(frame, features.candidates)
+    expected = window.vectors, window.attention_to(features.candidates)
+    for ours, theirs in zip(read, expected, strict=True):
+        assert np.linalg.norm(ours.detach().numpy() - theirs) < 0.15 * np.linalg.norm(theirs)
+
+    # The network stands still, so all that is learned is in the encoder.
+    examples = maker.examples(documents)
+    start = fitting.fit(examples, 0, fitting.Settings(epochs=1))
+    settings = fitting.Settings(epochs=4, rate=0, hidden_dropout=0, encoder_rate=3e-4)
+    tuned = tuning.with_tuned(maker, tuning.tune(maker, examples, start, settings), HOUSE)
+    tuned.judge.write(tmp_path / "w")
+    loaded = Maker(*build_pipeline(system="hybrid", weights=tmp_path / "w").system.load("en"))
+
+    def belief(maker):
+        """The mean probability of an anaphor's right antecedents."""
+        shares = []
+        for x in maker.examples(documents):
+            right = x.labels.classes[:, 2 : 2 + x.candidates.shape[1]]
+            shares += list((x.probabilities([start]).bridging * right).sum(1)[right.any(1)])
+        return np.mean(shares)
+
+    assert belief(loaded) > belief(maker) + 0.1
+    assert loaded.encoder.signature != maker.encoder.signature
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from resolver.systems.hybrid.features import Features
 from resolver.systems.hybrid.judge import Choice, Judge, choices
 from resolver.systems.hybrid.system import outcome
 
+TRUST = 3  # the weight of an example against the default penalty on large coefficients
 AS_GOOD = 0.98  # of the best score, which is less than a point of F1
 
 
@@ -50,7 +51,7 @@ def calibrate(judge: Judge, *corpora: Sequence[Predicted]) -> None:
     """Each corpus counts the same, whatever its size."""
     sizes = [max(sum(len(d.gold.antecedents) for d in corpus), 1) for corpus in corpora]
     rows = [
-        (choice.signals(), right, max(sizes) / size)
+        (choice.signals(), right, TRUST * max(sizes) / size)
         for corpus, size in zip(corpora, sizes, strict=True)
         for document in corpus
         for _, own in document.marked
@@ -58,7 +59,7 @@ def calibrate(judge: Judge, *corpora: Sequence[Predicted]) -> None:
     ]
     if len({right for _, right, _ in rows}) < 2:
         return
-    fitted = LogisticRegression(C=3).fit(*zip(*rows, strict=True))
+    fitted = LogisticRegression().fit(*zip(*rows, strict=True))
     judge.card.calibration = [round(float(w), 4) for w in (*fitted.coef_[0], *fitted.intercept_)]
     # The threshold that is best for resolution and recognition together, on a smoothed curve.
     thresholds, both = np.arange(2, 90) / 100, np.zeros(88)

@@ -20,13 +20,13 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word).lower().replace("’", "'")
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def whole_lemma(language: str, noun: str) -> str:
     """The dictionary form in lower case: Westküsten -> westküste."""
     return languages.language(language).whole_lemma(folded(noun))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def lemma_key(language: str, noun: str) -> str:
     """The dictionary form of the noun or, in a compound, of its head: küste."""
     return languages.language(language).compound_head(whole_lemma(language, noun))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PIPELINES = {code: language(code).pipeline for code in LANGUAGES}
 VERSION = "3.8.0"
-MAX_VOCABULARY = 100_000  # words, which take about 50 MB
+MAX_VOCABULARY = 50_000  # words, which take about 25 MB
 
 
 def is_fetchable(name: str) -> bool:

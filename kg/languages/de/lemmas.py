@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kg.languages.lemmas import folded, vocabulary
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def whole_lemma(word: str) -> str:
     """westküsten -> westküste"""
     known = _entry(word)

@@ -44,6 +44,7 @@ from kg.store.ladybug.transaction import (
 from kg.store.waiting import PATIENCE, StoreBusy, Turn, waiting_at_most
 from kg.support.errors import QueryError, StoreError
 from kg.support.formats import STORE
+from kg.support.memory import release_freed
 
 log = logging.getLogger("bridgegraph")
 
@@ -305,6 +306,7 @@ class LadybugStore(Store):
             if work.markables <= MAX_MARKABLES:
                 with suppress(NotQuickly, OutOfPool):
                     return self._write_quickly(work)
+            release_freed()  # or what the parser has freed would add to the engine's peak
             may_go_in_bulk = self._has_stored and self._suits_bulk()
             bulk = may_go_in_bulk and not self.read(STORED, {"ids": list(work.ids)}).rows
             if bulk and not work.is_scratch:
@@ -381,6 +383,7 @@ class LadybugStore(Store):
                     tx.run("CALL force_checkpoint_on_close=false")
             self._has_committed = False
             database.close()
+            release_freed()
 
     def side_reader(self) -> Callable[[], Store] | None:
         with self._turn:

@@ -6,10 +6,12 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from kg.languages import language, pipelines
 from kg.languages.detection import detect
+from kg.languages.lemmas import language_folder
 from kg.support.errors import BridgegraphError, InputError, ModelError
 from kg.support.files import replacing
 from kg.support.paths import cache_dir
@@ -97,14 +99,22 @@ class Analyser:
         return [_analysis(document, label) for document in parsed]
 
     def _cache_file(self, document: Document) -> Path:
-        modules = (identifiers, layout, parsing, repairs)
-        code = [Path(str(module.__file__)).read_bytes() for module in modules]
+        code = _parsing_code(str(document.language))
         given = (document.text, document.tokens, document.sentences, document.entities)
         model = self.model or pipelines.DEFAULT_PIPELINES[str(document.language)]
         # A user's own pipeline may be trained again in the same place.
         changed = pipelines.files_stamp(model)
         key = repr((given, document.language, model, changed, pipelines.VERSION, code))
         return cache_dir("parses") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json.gz"
+
+
+@cache
+def _parsing_code(language_code: str) -> str:
+    """A digest of the code and the word lists that prepare a text and repair its parse."""
+    paths = [Path(str(module.__file__)) for module in (identifiers, layout, parsing, repairs)]
+    paths += [language_folder(language_code) / file for file in ("names.py", "noun_types.txt")]
+    contents = (path.read_bytes() for path in paths if path.exists())
+    return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
 def name(document: Document) -> str:

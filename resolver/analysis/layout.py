@@ -41,6 +41,7 @@ TURN = re.compile(
     re.MULTILINE,
 )
 MAX_ITEM_WORDS = 6  # on a line of a list that has no bullets
+_CLOSED_DASH = re.compile(r"(?<=[^\s—-])(?:--+|—+)(?=[^\s—-])")
 _UNUSUAL = re.compile(r"[^ -~]| {2,}")
 
 
@@ -64,7 +65,7 @@ def plain(word: str) -> str:
 def paragraphs(text: str) -> Iterator[Paragraph]:
     for block in _blocks(text):
         for lines in (x for run in _items_and_turns(text, block) for x in _unwrapped(text, run)):
-            paragraph = _cleaned(text, _offsets(text, lines))
+            paragraph = _with_spaced_dashes(_cleaned(text, _offsets(text, lines)))
             if paragraph.text:
                 yield from _pieces(paragraph)
 
@@ -199,6 +200,18 @@ def _cleaned(text: str, offsets: list[int]) -> Paragraph:
         ends.append(offset + 1)
     cleaned = "".join(characters)
     return Paragraph(cleaned, starts, ends).part(0, len(cleaned.rstrip()))
+
+
+def _with_spaced_dashes(paragraph: Paragraph) -> Paragraph:
+    """Without the spaces, the tokeniser makes one word of "ay,--Mr" and cannot split "—we'll"."""
+    cuts = [at for dash in _CLOSED_DASH.finditer(paragraph.text) for at in dash.span()]
+    if not cuts:
+        return paragraph
+    parts = [paragraph.part(*ends) for ends in pairwise([0, *cuts, len(paragraph.text)])]
+    # Each new space stands, with no length, where the part before it ends.
+    starts = [offset for part in parts for offset in (*part.starts, part.ends[-1])]
+    ends = [offset for part in parts for offset in (*part.ends, part.ends[-1])]
+    return Paragraph(" ".join(part.text for part in parts), starts[:-1], ends[:-1])
 
 
 def _is_pictograph(character: str) -> bool:

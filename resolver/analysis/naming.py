@@ -51,6 +51,8 @@ def _words(m: Markable) -> tuple[str, ...]:
 
 
 def name_of(analysis: Analysis, m: Markable) -> str:
+    if m.titled and len(m.name_words) == 1:
+        return _with_title(m)
     if m.name:
         return m.name
     plain_form = m.lemma.partition(":")[2]
@@ -58,6 +60,12 @@ def name_of(analysis: Analysis, m: Markable) -> str:
         pronoun = Written(plain_form, "", "", "PRON", "", "")
         return language(analysis.document.language).wording([pronoun], 0, None)
     return worded(analysis, m)
+
+
+def _with_title(m: Markable) -> str:
+    """A surname alone would not tell Mr. Berg from Mrs. Berg."""
+    before, _, _ = plain(m.text).partition(m.name)
+    return " ".join([*before.split()[-1:], m.name])
 
 
 def aliases(naming: Markable, mentions: Sequence[Markable]) -> tuple[str, ...]:

@@ -98,13 +98,27 @@ def mark_quotations(
     for m in markables:
         if m.role == "subject" and m.verb in language.speech_verbs:
             sayers[m.sentence].append(m)
+    speaker, previous_stop = NARRATOR, 0
     for number, (first, stop) in enumerate(_quotations(words, document)):
         sentences = (bisect_right(document.sentences, at) - 1 for at in (first, stop - 1, stop))
         near = [m for n in sentences for m in sayers[n] if not first <= m.first_word < stop]
+        if near:
+            speaker = near[0].position
+        elif speaker < 0 or not _goes_on(document, Extent(previous_stop, first)):
+            speaker = NARRATOR - 1 - number
+        previous_stop = stop
         for m in markables[bisect_left(firsts, first) : bisect_left(firsts, stop)]:
             is_whole_turn = m.turn >= 0 and not near and words[first - 1].form == ":"
             if m.role != "speaker" and not is_whole_turn:
-                m.speaker = near[0].position if near else NARRATOR - 1 - number
+                m.speaker = speaker
+
+
+def _goes_on(document: Document, between: Extent) -> bool:
+    """Only the rest of one sentence lies between two quotations, and names who speaks."""
+    tokens = document.tokens or ()
+    gap = document.text[tokens[between.first - 1].end : tokens[between.stop].start]
+    first, last = (bisect_right(document.sentences, at) for at in (between.first, between.stop - 1))
+    return between.first < between.stop and first == last and "\n" not in gap
 
 
 def _quotations(words: list[Word], document: Document) -> Iterator[Extent]:

@@ -22,7 +22,7 @@ def release() -> str:
     code = hashlib.sha256()
     for package in (cypher, kg, resolver):
         for path in sorted(Path(str(package.__file__)).parent.rglob("*")):
-            if path.suffix in (".py", ".cypher"):
+            if path.suffix in (".py", ".cypher", ".txt"):
                 code.update(path.read_bytes())
     return f"{version('bridgegraph')} {code.hexdigest()}"
 

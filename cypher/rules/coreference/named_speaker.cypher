@@ -4,6 +4,7 @@
 // relation: coreference
 // priority: 6
 // confidence: 0.81
+// precedes: judge
 MATCH (a:Markable)
 WHERE a.batch = $batch
   // It is "I"

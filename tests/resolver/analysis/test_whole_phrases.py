@@ -176,3 +176,10 @@ def test_names_agree_if_one_only_says_more(one, other, expected):
 def test_an_abbreviation_has_letters_of_its_phrase_in_order():
     assert abbreviates("MRI", "magnetic resonance imaging")
     assert not abbreviates("SPD", "Ada Brook")
+
+
+@pytest.mark.parametrize("dash", ["--", "—"])
+def test_a_dash_without_spaces_is_no_part_of_a_phrase(dash):
+    text = f"Yes, yes,{dash}Alan Frost has the keys{dash}we'll ask him."
+    assert {"Alan Frost", "we"} <= set(phrases(text))
+    assert names(text) == ["Alan Frost"]

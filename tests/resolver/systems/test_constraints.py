@@ -30,6 +30,12 @@ APART = {
     "different_institutions": ("The Senate wrote to the Assembly.", "The Senate", "the Assembly"),
     "different_genders": ("He saw her.", "He", "her"),
     "different_speakers": ("User: I agree.\nAgent: Thank me.", "I", "me"),
+    "quoted_speaker": ('User: I asked. She said "Trust me."\nAgent: Yes, I do.', "User", "me"),
+    "different_initials": (
+        "Alan B. C. Frost called Alan C. Frost.",
+        "Alan B. C. Frost",
+        "Alan C. Frost",
+    ),
     "speaker_and_hearer": ("User: You win.\nUser: Yes.", "User", "You"),
     "own_possessor": ("Her successor left.", "Her successor", "Her"),
     "own_part": ("Pianos and harps broke.", "Pianos and harps", "Pianos"),
@@ -132,6 +138,28 @@ def test_every_system_tells_people_things_and_speakers_apart(embedded, options):
             if entity.type == "person" and len(entity.mentions) > 1
         ]
         assert turns == [[0, 0, 2, 2], [1, 1, 3, 3]], result.text
+
+
+def test_every_system_gives_a_quoted_i_to_whoever_is_quoted(embedded, options):
+    with Resolver(embedded, store=False, **options) as resolver:
+        story = resolver.resolve(
+            '"I sold the harp," Marta Quill said. "My arm hurt." Alan Frost nodded.\n\n'
+            '"Nobody asked me," he said.'
+        )
+        chat = resolver.resolve(
+            'Greta Lind: I met a plumber. He said, "Call me on Friday."\nOmar Said: My tap drips.'
+        )
+    assert by_name(story)["Marta Quill"] == ["I", "Marta Quill", "My"]
+    assert entity_of(story, "me") == entity_of(story, "he") != entity_of(story, "I")
+    assert by_name(chat)["Greta Lind"] == ["Greta Lind", "I"]
+
+
+def test_every_system_keeps_namesakes_apart(embedded, options):
+    with Resolver(embedded, store=False, **options) as resolver:
+        couple = resolver.resolve("Mr. Berg called Mrs. Berg. Later Mrs. Berg left.")
+        trip = resolver.resolve("Michael Jordan retired. In 1998 he flew to Jordan.")
+    assert by_name(couple) == {"Mr. Berg": ["Mr. Berg"], "Mrs. Berg": ["Mrs. Berg"] * 2}
+    assert by_name(trip)["Michael Jordan"] == ["Michael Jordan", "he"]
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,11 @@ def print_result(result: dict[str, Any], stream: TextIO) -> None:
         for name, x in result["subtypes"].items()
     ]
     _show(stream, "By gold subtype", rows)
+    rows = [
+        {"relation": relation, "gold": x["gold"], "predicted": x["predicted"]} | _prf(x)
+        for relation, x in result["relations"].items()
+    ]
+    _show(stream, "Relations of the right links", rows)
     if "errors" in result:
         _print_errors(result["errors"], stream)
 

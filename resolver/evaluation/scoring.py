@@ -12,7 +12,7 @@ from resolver.analysis.document import Extent
 from resolver.evaluation import coreference
 from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.statistics import bootstrap
-from resolver.formats.record import Gold
+from resolver.formats.record import Gold, relation_of
 from resolver.results import Link, Resolution
 
 
@@ -97,6 +97,24 @@ def _headline(documents: Sequence[Scored]) -> dict[str, Any]:
     }
 
 
+def _by_relation(documents: Sequence[Scored]) -> dict[str, dict[str, float]]:
+    """How well the right links' relations are named, where the annotation has subtypes."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        for verdict in document.verdicts:
+            subtype = document.gold.subtypes.get(verdict.anaphor, "") if verdict.anaphor else ""
+            if verdict.right and (relation := relation_of(subtype)):
+                counts[relation]["gold"] += 1
+                counts[verdict.link.relation]["predicted"] += 1
+                if verdict.link.relation == relation:
+                    counts[relation]["right"] += 1
+    return {
+        relation: {name: count[name] for name in ("gold", "predicted", "right")}
+        | prf(count, "right")
+        for relation, count in sorted(counts.items())
+    }
+
+
 def summary(documents: Sequence[Scored]) -> dict[str, Any]:
     by_rule, by_genre = defaultdict(list), defaultdict(list)
     subtypes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -132,6 +150,7 @@ def summary(documents: Sequence[Scored]) -> dict[str, Any]:
         "genres": {
             genre: _headline(of_genre) for genre, of_genre in sorted(by_genre.items()) if genre
         },
+        "relations": _by_relation(documents),
         "subtypes": {
             name: {k: c[k] for k in ("gold", "found", "right")}
             | {

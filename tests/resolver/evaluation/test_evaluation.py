@@ -63,6 +63,9 @@ def test_a_system_is_scored_in_each_setting_and_nothing_is_stored(db, cli, setti
     assert result["resolution"] == {"p": 100, "r": 50, "f1": 66.7}
     assert result["rules"] == {"building_part": {"predicted": 1, "found": 1, "right": 1}}
     assert result["subtypes"]["entity-meronomy"]["resolution_r"] == 100
+    assert result["relations"] == {
+        "part": {"gold": 1, "predicted": 1, "right": 1, "p": 100, "r": 100, "f1": 100}
+    }
     assert (result.get("accuracy"), result["against"]["resolution"]["p_value"]) == (
         50 if setting == "anaphors" else None,
         1,

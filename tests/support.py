@@ -243,7 +243,7 @@ _EDGES = {
     "author book 9, author note 1, owner conference 9, cost conference 9, end book 9, "
     "suburb city 6, suburb note 1",
     "de": "keller haus 8, mitglied ausschuss 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
-    "tag buch 9, besitzer ausschuss 9",
+    "autor tag 9, tag buch 9, besitzer ausschuss 9",
 }
 _RELATIONS = {
     "en": [

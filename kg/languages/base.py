@@ -134,6 +134,7 @@ def month_forms(*months: str) -> dict[str, str]:
 class JudgeRecipe:
     """How the bundled judge of one size is trained. Other judges are named by their sizes."""
 
+    on_model_labels: int = 0  # the number of its networks that learn from a model's labels
     is_warmed: bool = False  # its networks first learn from the warming corpus
     teachers: int = 0  # the number of networks on its encoder that learn from the gold alone
     keeps_teachers: bool = False  # they are members of the judge
@@ -148,10 +149,14 @@ class JudgeRecipe:
 class Recipe:
     """What a language's bundled judges learn from. Paths are within the folder of training data."""
 
-    gold: str
+    gold: str = ""  # people's labels
     warming_corpus: str = ""  # in the format of TNE
     warming_documents: int | None = None
-    passages: Mapping[str, int]  # how many to take from each corpus of raw text
+    # Files of passages that a model labelled, each with a factor for its probabilities. They are
+    # lower than the share of such links that people make.
+    model_labels: Mapping[str | Path, float]
+    # How many passages to take from each corpus of raw text.
+    passages: Mapping[str, int] = field(default_factory=dict)
     dev: tuple[str, ...]  # the parts of the corpus that sets confidence and threshold
     labelled_prose: Path | None = None  # a second such corpus, as offsets into the raw text
     judges: Mapping[str, JudgeRecipe]  # by size
@@ -163,7 +168,8 @@ class Language:
     english_name: str
     pipeline: str  # spaCy's default one
     encoders: Mapping[str, str]  # on which its judges are trained, by size
-    has_multilingual_encoders: bool = False  # they serve a corpus of several languages
+    # These serve a corpus of several languages.
+    multilingual_encoders: Mapping[str, str] = field(default_factory=dict)
     recipe: Recipe | None = None  # of its bundled judges, if it has any
     scheme: str  # of its default pipeline's dependency labels
     personal_pronouns: Mapping[str, Pronoun]

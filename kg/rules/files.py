@@ -27,6 +27,7 @@ RELATIONS = ("part", "attribute", "set", "comparison", "associative")
 COREFERENCE = "coreference"  # the relation of a rule that joins mentions, and makes no link
 CONSTRAINT = "constraint"  # that of a rule that keeps mentions apart
 BRIDGING = "bridging"  # the kind of every other rule
+DROPPED = "dropped"  # the folder of the bundled rules that are too seldom right to make links
 RULE_SYSTEMS = ("rules", "paper")
 
 
@@ -59,6 +60,10 @@ class Rule:
     @cached_property
     def is_bundled(self) -> bool:
         return self.path.is_relative_to(files.ROOT)
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.is_bundled and self.path.parent.name == DROPPED
 
     @cached_property
     def uses_entities(self) -> bool:
@@ -153,7 +158,7 @@ def _bundled_paths(language: str, system: str) -> dict[str, Path]:
     folders = [place / kind for kind in (COREFERENCE, "constraints") for place in places]
     folders.append(BUNDLED_RULES / language)
     if system == "rules":
-        folders.append(BUNDLED_RULES / language / "extended")
+        folders += [BUNDLED_RULES / language / name for name in ("extended", DROPPED)]
     return {path.stem: path for folder in folders for path in _cypher_files(folder.glob("*"))}
 
 
@@ -248,8 +253,12 @@ def choose(
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] | None = None,
     drafts: Iterable[Rule] = (),
+    with_dropped: bool = False,
 ) -> dict[str, list[Rule]]:
-    """Each language's rules. A user's rule replaces a bundled one of the same name."""
+    """Each language's rules. A user's rule replaces a bundled one of the same name.
+
+    A dropped rule is among them only if `only` names it, or `with_dropped`.
+    """
     users_rules = [*(rule for folder in folders for rule in user_rules(folder)), *drafts]
     users_rules = [rule for rule in users_rules if system in rule.systems]
     available = {
@@ -271,6 +280,7 @@ def choose(
             _with_parameters(rule, parameters or {})
             for rule in rules.values()
             if (rule.kind not in narrowed or rule.name in only) and rule.name not in skip
+            if with_dropped or not rule.is_dropped or rule.name in only
         ]
         for language, rules in available.items()
     }

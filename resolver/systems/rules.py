@@ -14,6 +14,7 @@ from kg.rules.lexicons import add_lexicons, own_lexicons
 from kg.store import Row, Store, Transaction
 from resolver.analysis.batch import Batch
 from resolver.analysis.entities import entity_rows
+from resolver.registry import HYBRID
 from resolver.results import Outcome
 from resolver.settings import Settings
 from resolver.storage.writing import write_rows
@@ -45,7 +46,14 @@ def chosen_rules(settings: Settings, drafts: Sequence[Rule] = ()) -> dict[str, l
     """Weights order the rules only in a system that has nothing else to learn."""
     rule_set = settings.entry.rule_set
     rules = choose(
-        rule_set, settings.rules, settings.only, settings.skip, settings.parameters, drafts
+        rule_set,
+        settings.rules,
+        settings.only,
+        settings.skip,
+        settings.parameters,
+        drafts,
+        # A judge learns how little to trust a weak rule, and released judges expect its picks.
+        with_dropped=settings.system == HYBRID.name,
     )
     return calibrated(rules, rule_set, settings.weights if settings.system == rule_set else None)
 

@@ -34,6 +34,9 @@ from resolver.training.tuning import tune
 
 WARMING = Hyperparameters(epochs=2, decay=0.1, input_dropout=0.3, hidden_dropout=0.2, sample=0.25)
 ON_GOLD = Hyperparameters(epochs=8)
+ON_MODEL_LABELS = Hyperparameters(
+    epochs=6, decay=0.2, input_dropout=0.4, hidden_dropout=0.3, sample=0.35
+)
 STUDYING = Hyperparameters(epochs=6, decay=0.15, input_dropout=0.35, hidden_dropout=0.3, sample=0.3)
 PREPARING = replace(STUDYING, epochs=1, decay=0.05, input_dropout=0.1, hidden_dropout=0.1)
 TUNING = Hyperparameters(epochs=2, rate=1.5e-3, decay=0.02, hidden_dropout=0.1, encoder_rate=2e-4)
@@ -75,7 +78,8 @@ class JudgeBuilder:
 
     def _maker(self, size: str) -> ExampleMaker:
         encoder = language(self.sources.code).encoders[size]
-        return ExampleMaker.for_new_judge(encoder, LAYERS[size], self.sources.gold)
+        training = self.sources.gold if self.sources.recipe.gold else self.sources.model_labelled
+        return ExampleMaker.for_new_judge(encoder, LAYERS[size], training)
 
     def _ensemble(self, size: str) -> Ensemble:
         """The networks that go into the file of this size."""
@@ -83,6 +87,9 @@ class JudgeBuilder:
         if recipe.distilled_from:
             return self._distilled(size)
         networks = []
+        if count := recipe.on_model_labels:
+            labels = Material(self.sources.model_labelled_key, lambda: self.sources.model_labelled)
+            networks += _train(self.maker(size), labels, ON_MODEL_LABELS, None, count)
         if recipe.taught_by:
             lessons = self._lessons([self._teachers(other) for other in recipe.taught_by], recipe)
             networks += _train(self.maker(size), lessons, STUDYING, self._start(size))

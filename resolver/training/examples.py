@@ -46,6 +46,9 @@ class Labelled(NamedTuple):
     classes: np.ndarray
     relations: np.ndarray  # each anaphor's relation, or `NO_RELATION`
     gold: Gold | None = None
+    # For a model's labels, each markable's probability of being an anaphor. `classes` then has both
+    # what it bridges to if it is one, and what it is otherwise.
+    anaphoricity: np.ndarray | None = None
 
     @property
     def is_soft(self) -> bool:

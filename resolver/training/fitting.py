@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from kg.rules.files import RELATIONS
 from resolver.systems.hybrid import network
 from resolver.systems.hybrid.classes import (
     IMPOSSIBLE,
@@ -25,6 +26,10 @@ WARM_UP = 0.05  # the share of steps over which the learning rate rises
 VECTOR_DAMPING = 4
 DROPOUT_MASKS = 16  # the markables of a document share so many
 RELATION_WEIGHT = 0.5  # of the loss for a link's relation, against that for its antecedent
+# Links of these relations are few, so a network that weighed all alike would call most of them
+# associative, and a query for parts would miss them.
+RARE_RELATIONS = {"part": 2.0, "attribute": 2.0}
+CLASS_WEIGHTS = [RARE_RELATIONS.get(relation, 1.0) for relation in RELATIONS]
 LOSS_SCALE = 100  # a document's summed loss is divided by this
 
 
@@ -151,6 +156,11 @@ def emphasis(
     """Each markable's chance of being seen in an epoch, and its weight if it is."""
     classes, sample = labels.classes[rows], hyperparameters.sample
     anaphoric = classes[:, anaphoric_columns(labels.width)]
+    if labels.anaphoricity is not None:
+        likely = labels.anaphoricity[rows]
+        chance = np.where(likely > 0, 1, sample)
+        # An unsure anaphor is seen in every epoch, so it weighs as much less for not being one.
+        return chance, likely * hyperparameters.anaphor_weight + (1 - likely) * sample / chance
     if labels.is_soft:
         # Likely anaphors are seen more often than the rest, as annotated ones are.
         chance = np.clip(sample + 2 * anaphoric.sum(axis=1, dtype=np.float32), 0, 1)
@@ -201,9 +211,25 @@ def cost(
     if labels.is_soft:
         losses = -(logits.log_softmax(1) * tensor(labels.classes[rows])).sum(1)
         return (losses * importance).sum() / LOSS_SCALE
-    losses = loss_of_any(logits, torch.from_numpy(labels.classes[rows]))
+    is_right = torch.from_numpy(labels.classes[rows])
+    if labels.anaphoricity is None:
+        losses = loss_of_any(logits, is_right)
+    else:
+        losses = _loss_in_doubt(logits, is_right, tensor(labels.anaphoricity[rows]), labels.width)
     for_classes = (losses * importance).sum()
     return (for_classes + RELATION_WEIGHT * _relation_loss(scores, labels, rows)) / LOSS_SCALE
+
+
+def _loss_in_doubt(
+    logits: torch.Tensor, is_right: torch.Tensor, anaphoricity: torch.Tensor, width: int
+) -> torch.Tensor:
+    """The loss of each row as an anaphor and as none, in the shares that its label gives them."""
+    is_anaphoric = torch.zeros(logits.shape[1], dtype=torch.bool)
+    is_anaphoric[anaphoric_columns(width)] = True
+    as_anaphor = loss_of_any(logits, is_right & is_anaphoric)
+    return anaphoricity * as_anaphor + (1 - anaphoricity) * loss_of_any(
+        logits, is_right & ~is_anaphoric
+    )
 
 
 def _relation_loss(
@@ -216,4 +242,7 @@ def _relation_loss(
     known = is_antecedent & (relations != NO_RELATION)
     losses = functional.cross_entropy(scores.relations[known], relations[known], reduction="none")
     mentions = known.sum(1, keepdim=True).expand(-1, width)[known]
-    return (losses / mentions).sum()
+    weights = tensor(np.array(CLASS_WEIGHTS))[relations[known]]
+    if labels.anaphoricity is not None:
+        weights *= tensor(labels.anaphoricity[rows])[:, None].expand(-1, width)[known]
+    return (losses * weights / mentions).sum()

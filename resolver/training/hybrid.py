@@ -91,19 +91,20 @@ def _starting_anew(system: Hybrid, codes: set[str], training: list[Labelled]) ->
     if system.settings.encoder:
         return ExampleMaker.for_new_judge(system.settings.encoder, LAYERS[size], training)
     provider = _language_with_encoders(codes)
-    if size not in provider.encoders:
+    encoders = provider.encoders if len(codes) == 1 else provider.multilingual_encoders
+    if size not in encoders:
         raise InputError(f"{provider.english_name} has no encoder of size {size}; name --encoder.")
     # Where a bundled judge has tuned this encoder, a new one starts with that advantage.
     bundled = bundled_weights(HYBRID.name, provider.code, size)
     tuned = read_judge(bundled).tuned if bundled.exists() else None
-    return ExampleMaker.for_new_judge(provider.encoders[size], LAYERS[size], training, tuned)
+    return ExampleMaker.for_new_judge(encoders[size], LAYERS[size], training, tuned)
 
 
 def _language_with_encoders(codes: set[str]) -> Language:
-    """The corpus's own, or for a corpus of several, one whose encoders read them all."""
+    """The corpus's own, or for a corpus of several, one that has encoders for them all."""
     if len(codes) == 1:
         return language(min(codes))
-    return next(each for each in map(language, LANGUAGES) if each.has_multilingual_encoders)
+    return next(each for each in map(language, LANGUAGES) if each.multilingual_encoders)
 
 
 def cross_fit(

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from kg.languages import language
 from kg.support.errors import InputError
@@ -15,6 +16,7 @@ from resolver.analysis.document import Document
 from resolver.formats import jsonl, jsonl_gold
 from resolver.formats.record import COMPLETE, Gold, Source
 
+TEXTS = "text-corpora"  # the folder of the raw corpora, within that of the training data
 PASSAGE_WORDS = 600
 MARGIN = 200  # lines around a passage of the dev set, which are not trained on
 # A corpus has a paragraph a line if its first lines are this long on average, or else a sentence.
@@ -63,13 +65,23 @@ def _passage(lines: list[str], first: int) -> list[str]:
     return lines[first:stop]
 
 
+def is_the_text(text: str, digest_start: str) -> bool:
+    return hashlib.sha256(text.encode()).hexdigest().startswith(digest_start)
+
+
+def excerpt(folder: Path, item: Mapping[str, Any]) -> str:
+    """The text that a labelled `item` names by its `corpus`, its `lines` and its `sha256`."""
+    path, (first, last) = corpus_file(folder, item["corpus"]), item["lines"]
+    text = " ".join(_lines(path)[first - 1 : last])
+    if not is_the_text(text, item["sha256"]):
+        raise InputError(f"{path}: lines {first} to {last} are not those that were labelled")
+    return text
+
+
 def labelled_prose(folder: Path, code: str) -> list[Gold]:
     corpus = []
     for item in _dev_set(code):
-        path, (first, last) = corpus_file(folder, item["corpus"]), item["lines"]
-        text = " ".join(_lines(path)[first - 1 : last])
-        if not hashlib.sha256(text.encode()).hexdigest().startswith(item["sha256"]):
-            raise InputError(f"{path}: lines {first} to {last} are not those that were labelled")
+        text, (first, _) = excerpt(folder, item), item["lines"]
         record = _as_reviewed(f"{item['corpus']}-{first}", code, text, item["links"])
         gold = jsonl_gold.read_gold(record, jsonl.document(record, "", Source.of("", "")))
         gold.genre = item["corpus"].rstrip("0123456789")

@@ -20,7 +20,8 @@ from resolver.systems.hybrid.system import Hybrid
 from resolver.training.deletion import deletion_labels, with_deletions
 from resolver.training.examples import Labelled
 from resolver.training.hybrid import labelled
-from resolver.training.passages import corpus_file, labelled_prose, passages
+from resolver.training.model_labels import read_passages
+from resolver.training.passages import TEXTS, corpus_file, labelled_prose, passages
 from resolver.training.tne import read_tne
 
 
@@ -31,7 +32,7 @@ class Sources:
         self, folder: Path, code: str, recipe: Recipe, pipeline: Pipeline, store: Store
     ) -> None:
         self.folder, self.code, self.recipe = folder, code, recipe
-        self.texts = folder / "text-corpora"
+        self.texts = folder / TEXTS
         self.pipeline, self.store = pipeline.for_evaluation(), store
 
     @cached_property
@@ -40,11 +41,20 @@ class Sources:
 
     @cached_property
     def gold_key(self) -> str:
-        digest = hashlib.sha256()
-        for document in self.gold:
-            digest.update(document.text.encode())
-            digest.update(document.classes.tobytes() + document.relations.tobytes())
-        return digest.hexdigest()
+        return _key(self.gold)
+
+    @cached_property
+    def model_labelled(self) -> list[Labelled]:
+        labelled_passages = read_passages(self.folder, self.code)
+        each_features = self._features(passage.document for passage in labelled_passages)
+        return [
+            passage.labelled(features)
+            for passage, features in zip(labelled_passages, each_features, strict=True)
+        ]
+
+    @cached_property
+    def model_labelled_key(self) -> str:
+        return _key(self.model_labelled)
 
     def dev(self) -> list[list[Labelled]]:
         """The corpora on which confidence and threshold are set."""
@@ -99,3 +109,14 @@ class Sources:
         assert isinstance(system, Hybrid)
         analysed = self.pipeline.analysed(self.store, map(Record, documents))
         return [draft.features for _, draft in try_out(self.store, system.gather, analysed)]
+
+
+def _key(documents: Iterable[Labelled]) -> str:
+    """Changes with the texts, with their labels, and with what the rules propose in them."""
+    digest = hashlib.sha256()
+    for document in documents:
+        picks = [(pick.rule, pick.anaphor, pick.antecedent) for pick in document.features.proposals]
+        digest.update(repr((document.text, sorted(picks))).encode())
+        for labels in (document.classes, document.relations, document.anaphoricity):
+            digest.update(b"" if labels is None else labels.tobytes())
+    return digest.hexdigest()

@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 from support import DATA
 
-from bridgegraph import list_rules
+from bridgegraph import Resolver, list_rules
 from cypher.conditions import conditions
+from kg.rules.calibration import calibrated
+from kg.rules.files import BRIDGING, choose
 from kg.store import open_store
 from kg.store.neo4j.planner import with_planner_hints
 from resolver.analysis.batch import Batch, markable_id
@@ -17,7 +19,13 @@ from resolver.explaining.explainer import stopped_by
 from resolver.storage.writing import write_documents
 from resolver.systems.proposing import propose, run_rule
 
-RULES = {r.path: r for system in ("paper", "rules") for r in list_rules(system)}.values()
+RULES = {
+    rule.path: rule
+    for system in ("paper", "rules")
+    for rules in calibrated(choose(system, with_dropped=True), system).values()
+    for rule in rules
+    if rule.kind == BRIDGING
+}.values()
 PAPER = {(rule.language, rule.name): rule for rule in list_rules("paper")}
 
 # The heads of the anaphor and the antecedent in each rule's example.
@@ -150,8 +158,8 @@ BREAKS = {
         "": c(lemma="note"),
         "subject_argument": c(lemma="talk"),
         "de": c(lemma="zettel"),
-        "de-high_connectivity-extended": None,  # by default any connection will do
     },
+    "The antecedent is not a time": c(lemma="tag"),
     "The antecedent precedes it": c(end_char=10_000),
     "The antecedent is within the window": "window",
     "The antecedent is in an earlier sentence": a(sentence=0),
@@ -199,6 +207,7 @@ BREAKS = {
     "The antecedent has one of the commonest heads": c(salience_rank=4),
     "The antecedent has a determiner": c(determiner="none"),
     "The antecedent is singular": c(number="plural"),
+    "The antecedent is not left to country_part": c(term="japan"),
     "The antecedent is a place": c(entity="ORG"),
     "It stands within no other phrase": a(parent=0),
     'It is not "unter anderem" or "zum anderen"': a(preposition="unter"),
@@ -276,7 +285,8 @@ def ends(rule):
 
 
 def label(rule):
-    return f"{rule.language}-{rule.name}" + "-extended" * ("extended" in rule.path.parts)
+    folder = rule.path.parent.name
+    return f"{rule.language}-{rule.name}" + ("" if folder == rule.language else f"-{folder}")
 
 
 @pytest.mark.parametrize("rule", RULES, ids=label)
@@ -394,3 +404,17 @@ def test_every_rule_has_a_full_header_and_a_measured_precision():
         rules = list_rules(language=language)
         assert [rule.priority for rule in rules] == list(range(1, len(rules) + 1))
         assert [r.confidence for r in rules] == sorted((r.confidence for r in rules), reverse=True)
+
+
+def test_a_dropped_rule_makes_links_only_when_it_is_named(embedded):
+    [rule] = list_rules(language="de", only="political_topic")
+    assert rule.name not in {listed.name for listed in list_rules(language="de")}
+
+    def proposing(**options):
+        with Resolver(embedded, language="de", store=False, **options) as resolver:
+            return {link.rule for link in resolver.resolve(rule.example).links}
+
+    others = [listed.name for listed in list_rules(language="de")]
+    assert proposing(skip=others) == set()
+    assert proposing(only=[rule.name]) == {rule.name}
+    assert rule.name not in proposing(skip=[rule.name])

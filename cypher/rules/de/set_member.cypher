@@ -5,6 +5,6 @@
 // relation: set
 // preposition: member of
 // systems: rules
-// parameter: window = 2
+// parameter: window = 1
 @anaphor
   @simple @member_of_a_plural

@@ -35,6 +35,12 @@ def _name(words: Sequence[Word]) -> str:
     return " ".join(parts[1:] if parts[0] in _DEFINITE and len(parts) > 1 else parts)
 
 
+_MULTILINGUAL_ENCODERS = {
+    "small": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "base": "FacebookAI/xlm-roberta-base",
+}
+
+
 def _inflected(*stems: str) -> str:
     return " ".join(stem + end for stem in stems for end in ("", "e", "em", "en", "er", "es"))
 
@@ -43,11 +49,8 @@ LANGUAGE = Language(
     code="de",
     english_name="German",
     pipeline="de_core_news_md",
-    encoders={
-        "small": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "base": "FacebookAI/xlm-roberta-base",
-    },
-    has_multilingual_encoders=True,
+    encoders=_MULTILINGUAL_ENCODERS | {"base": "google-bert/bert-base-german-cased"},
+    multilingual_encoders=_MULTILINGUAL_ENCODERS,
     recipe=RECIPE,
     scheme="tiger",
     personal_pronouns=pronouns(

@@ -6,6 +6,7 @@ RECIPE = Recipe(
     gold="gumbridge/train",
     warming_corpus="tne/train.jsonl.xz",
     warming_documents=1500,
+    model_labels={"model-labelled/en.jsonl.xz": 1.5},
     passages={"en-wikipedia": 110, "en-openstax": 70, "en-onestop": 90, "en-presidents": 40},
     dev=("gumbridge/dev",),
     judges={

@@ -19,6 +19,7 @@ REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "google-bert/bert-base-german-cased": "0b061b4f7ce140d10dce6b6bd8a77da8ec80931b",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -40,6 +41,11 @@ DIGESTS = {
         "82ba49810e6441735e696033ac2512ee09da555507b2917ac3865b202d592cc3",
         "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
         "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
+    ),
+    "google-bert/bert-base-german-cased": (
+        "a56bfcfb1096d41c2e3e748a0af8ab92877ea4750a055deaff13e7e0f563fb2c",
+        "5f709ebb5a88adf9fccc25f05d7e9b41430a4ae8103017fa64fbf9030a415b90",
+        "a89b4ca42f0a785b35a7c9da3044fdee3225424afb76a12c3c124de51a359c97",
     ),
     "sentence-transformers/all-MiniLM-L6-v2": (
         "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",

@@ -16,6 +16,7 @@ from resolver.systems.hybrid.judge import Judge, read_judge
 from resolver.systems.hybrid.prepositions import PrepositionModel, read_preposition_model
 
 log = logging.getLogger("bridgegraph")
+MULTILINGUAL = "multilingual"  # in place of a size, in the name of a judge's file
 _read_bundled_model = cache(read_preposition_model)
 
 
@@ -72,7 +73,15 @@ class Models:
             log.warning(
                 "There is no %s judge for '%s'; using %s.", self.size, language, DEFAULT_SIZE
             )
-        return self._member(path, self.settings.encoder)
+        return self._member(self._for_the_users_encoder(language) or path, self.settings.encoder)
+
+    def _for_the_users_encoder(self, language: str) -> Path | None:
+        """A program may name its copy of the multilingual encoder, which `base` once read."""
+        path = bundled_weights(HYBRID.name, language, MULTILINGUAL)
+        if self.settings.weights or not (self.settings.encoder and path.exists()):
+            return None
+        signature = Encoder(self.settings.encoder, [], []).signature
+        return path if signature == read_judge(path).card.encoder_signature else None
 
     def _of_this_size(self, language: str) -> Path:
         return bundled_weights(HYBRID.name, language, self.size)

@@ -16,6 +16,7 @@ from resolver.systems.hybrid.decoding import Decoder, Probabilities
 from resolver.systems.hybrid.windows import WINDOW, cuts
 
 SMALL = language("en").encoders["small"]
+GERMAN = language("de").encoders["base"]
 # About ten points below what each scores, as a few links move with the processor.
 FLOORS = {"en": {"small": 70, "base": 80, "large": 78}, "de": {"small": 68, "base": 86}}
 WEDDING = "We went to a wedding on Saturday. The bride arrived late, and the cake was dry."
@@ -101,7 +102,7 @@ def test_a_fact_that_a_verb_implies(hybrid, embedded):
 
 
 def test_facts_say_that_german_has_none(embedded, cli, tmp_path):
-    need_encoder("FacebookAI/xlm-roberta-base")
+    need_encoder(GERMAN)
     (tmp_path / "a.txt").write_text(HAUS)
     status, out, err = cli("resolve", tmp_path / "a.txt", "--facts", "--db", embedded)
     assert (status, "--facts finds none for 'de'" in err, "Keller" in out) == (0, True, True)
@@ -129,7 +130,7 @@ def test_a_changed_encoder_is_refused_but_not_a_users_folder(hybrid, monkeypatch
 
 
 def test_a_phrase_that_is_given_twice_is_linked_once(hybrid, embedded, tmp_path):
-    need_encoder("FacebookAI/xlm-roberta-base")
+    need_encoder(GERMAN)
     spans = {
         1: "(e1-object-1",
         2: "e1)",
@@ -155,9 +156,16 @@ def test_a_long_document_is_judged_in_windows(hybrid):
 
 
 def test_german(hybrid):
-    need_encoder("FacebookAI/xlm-roberta-base")
+    need_encoder(GERMAN)
     found = hybrid.resolve("In Portugal hat ein Sturm gewütet. Die Regierung versprach Hilfe.")
     assert ("Die Regierung", "In Portugal", "country_part") in pairs(found)
+
+
+def test_a_copy_of_the_multilingual_encoder_still_serves_german(bundled):
+    name = language("de").multilingual_encoders["base"]
+    need_encoder(name)
+    with Resolver(bundled, encoder=hub.encoder_folder(name), store=False) as resolver:
+        assert "Der Keller" in [link.anaphor.text for link in resolver.resolve(HAUS).links]
 
 
 def test_links_and_runners_up_are_stored_and_the_threshold_can_be_set(hybrid, db):

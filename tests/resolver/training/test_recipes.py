@@ -22,8 +22,8 @@ JUDGES = {
     ("en", "base"): 3,
     ("en", "small"): 1,
     ("en", "large"): 2,
-    ("de", "base"): 1,
-    ("de", "small"): 1,
+    ("de", "base"): 3,
+    ("de", "small"): 2,
 }
 SHALLOW = {"small": Layers([1], [1]), "base": Layers([2], [1, 2]), "large": Layers([1, 2], [2])}
 
@@ -37,7 +37,9 @@ def data(tmp_path_factory):
 
 
 def with_prose(path):
-    return replace(de.LANGUAGE.recipe, labelled_prose=path)
+    """The project's own labels are left out, as they name lines of the real corpora."""
+    labels = {"model-labelled/de.jsonl.xz": 1.5}
+    return replace(de.LANGUAGE.recipe, labelled_prose=path, model_labels=labels)
 
 
 @pytest.fixture
@@ -77,7 +79,7 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
 
     trained = [build_judge(data, embedded, *judge) for judge in JUDGES]
     # English `base` takes a warmed network, four teachers and a student; `large` has two of them.
-    assert trained == [6, 2, 0, 6, 1]
+    assert trained == [6, 2, 0, 3, 2]
     for size in ("base", "small"):
         target = bundled_weights(PREPOSITION_WEIGHTS, "en", size)
         tne = data / "tne/train.jsonl.xz", data / "tne/dev.jsonl.xz"

@@ -6,15 +6,9 @@ import lzma
 
 from everyday import EVERYDAY, as_gold
 
-# In the first line of each language an owner can be deleted.
-RAW_LINES = {
-    "en": ["We sold a ship. The mast of the ship broke.", "Ann has a car. The tyres are flat."],
-    "de": ["Ein Schiff sank. Der Mast des Schiffes brach.", "Er hat ein Auto. Der Tank ist leer."],
-}
-RAW_CORPORA = {
-    "en": ["en-wikipedia", "en-openstax", "en-onestop", "en-presidents"],
-    "de": ["de-wikipedia", "de-bundestag19", "de-bundestag20"],
-}
+# In the first line an owner can be deleted.
+RAW_LINES = ["We sold a ship. The mast of the ship broke.", "Ann has a car. The tyres are flat."]
+RAW_CORPORA = ["en-wikipedia", "en-openstax", "en-onestop", "en-presidents"]
 
 
 def write_lines(path, lines):
@@ -65,6 +59,19 @@ def as_prose(gold, line):
     }
 
 
+def as_model_labelled(gold):
+    def headed(span):
+        last_word = gold["text"].rfind(" ", span["start"], span["end"]) + 1
+        return span | {"head_start": max(last_word, span["start"])}
+
+    links = [
+        {end: headed(link[end]) for end in ("anaphor", "antecedent")}
+        | {"relation": "part", "probability": 0.6}
+        for link in gold["links"]
+    ]
+    return {"id": gold["id"], "genre": "everyday", "text": gold["text"], "links": links}
+
+
 def write_data(folder):
     """`prose.jsonl` stands for the German prose, whose digests are those of the real corpora."""
     english, german = (
@@ -78,9 +85,9 @@ def write_data(folder):
     write_records(folder / "tne/dev.jsonl.xz", [as_tne(gold, ["of", "in"]) for gold in english])
     write_records(folder / "dirndl/train.conll", german[:2])
     write_records(folder / "dirndl/dev.conll", german[2:4])
-    for code, names in RAW_CORPORA.items():
-        for name in names:
-            write_lines(folder / f"text-corpora/{name}.txt.xz", RAW_LINES[code])
+    for name in RAW_CORPORA:
+        write_lines(folder / f"text-corpora/{name}.txt.xz", RAW_LINES)
+    write_records(folder / "model-labelled/de.jsonl.xz", map(as_model_labelled, german))
     prose = german[4:8]
     write_lines(folder / "text-corpora/de-klexikon.txt.xz", [gold["text"] for gold in prose])
     write_records(folder / "prose.jsonl", [as_prose(gold, n) for n, gold in enumerate(prose, 1)])

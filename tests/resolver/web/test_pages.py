@@ -230,3 +230,9 @@ def test_an_entity_has_a_page(page, serve, db):
     expect(shown.get_by_role("link", name="the roof")).to_be_visible()
     page.evaluate("location.hash = 'entity?id=a&entity=e1'")
     expect(shown.get_by_role("link", name="b", exact=True)).to_be_visible()
+
+
+def test_an_entitys_page_has_its_other_names(page, serve, db):
+    store(db, a="The European Space Agency (ESA) builds rockets.")
+    page.goto(f"{serve(db)}#entity?id=a&entity=e1")
+    expect(page.locator("#page-entity")).to_contain_text("Also called: ESA")

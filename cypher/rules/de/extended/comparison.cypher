@@ -8,8 +8,9 @@
   @common @single @refers
   // It says "other", or has a comparing word and no standard of its own
   AND ('de:ander' IN a.modifiers
-    OR (NOT a.embeds AND any(word IN a.modifiers WHERE word IN
-      ['de:weiter', 'de:ähnlich', 'de:zusätzlich', 'de:nächst', 'de:folgend', 'de:übrig'])))
+    OR (NOT a.embeds AND (a.comparative OR any(word IN a.modifiers WHERE word IN
+      ['de:weiter', 'de:ähnlich', 'de:zusätzlich', 'de:nächst', 'de:folgend', 'de:übrig',
+        'de:solch', 'de:zweit', 'de:dritt']))))
 WITH a
 @antecedent
   @in_window @same_head

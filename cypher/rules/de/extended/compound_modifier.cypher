@@ -1,12 +1,12 @@
 // captures: A compound with a new head, linked to the phrase that its first part repeats.
 // example: Die Stadt baut eine Brücke. Der Brückenbau dauert Jahre.
-// source: bridgegraph, chosen on DIRNDL
+// source: bridgegraph, chosen on DIRNDL and on model-labelled text
 // relation: associative
 // preposition: of
-// parameter: window = 20
+// parameter: window = 2
 // parameter: min_letters = 4
 @anaphor
-  @listed @unanchored
+  @listed @definite @unanchored
 WITH a
 @antecedent
   @in_window @antecedent_noun

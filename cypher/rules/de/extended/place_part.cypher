@@ -11,4 +11,7 @@ WITH a
   @in_window @antecedent_name
   // The antecedent is a place
   AND c.entity IN ['LOC', 'GPE']
+  // The antecedent is not left to country_part
+  AND NOT EXISTS { MATCH (w:Lemma)-[:IN_LEXICON]->(:Lexicon {id: 'de:country'})
+    WHERE w.id = c.term }
 @most_mentioned(country_part)

@@ -133,11 +133,12 @@ def list_rules(
     """The rules of the system `rules` or `paper`, by language and then in order of priority.
 
     These are the bridging rules, or those of `coreference`, or the `constraints`, or those that
-    `only` names.
+    `only` names. A rule that `is_dropped` is listed too, but makes links only when it is named.
     """
     if system not in RULE_SYSTEMS:
         raise RuleError(f"The systems of rules are {' and '.join(RULE_SYSTEMS)}, not {system!r}.")
-    chosen = calibrated(choose(system, map(Path, as_list(rules)), as_list(only)), system)
+    available = choose(system, map(Path, as_list(rules)), as_list(only), with_dropped=True)
+    chosen = calibrated(available, system)
     asked = {COREFERENCE: coreference, CONSTRAINT: constraints}
     kinds = [kind for kind in asked if asked[kind]] or [BRIDGING]
     listed = [

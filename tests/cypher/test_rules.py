@@ -8,8 +8,6 @@ from support import DATA
 
 from bridgegraph import Resolver, list_rules
 from cypher.conditions import conditions
-from kg.rules.calibration import calibrated
-from kg.rules.files import BRIDGING, choose
 from kg.store import open_store
 from kg.store.neo4j.planner import with_planner_hints
 from resolver.analysis.batch import Batch, markable_id
@@ -19,13 +17,7 @@ from resolver.explaining.explainer import stopped_by
 from resolver.storage.writing import write_documents
 from resolver.systems.proposing import propose, run_rule
 
-RULES = {
-    rule.path: rule
-    for system in ("paper", "rules")
-    for rules in calibrated(choose(system, with_dropped=True), system).values()
-    for rule in rules
-    if rule.kind == BRIDGING
-}.values()
+RULES = {r.path: r for system in ("paper", "rules") for r in list_rules(system)}.values()
 PAPER = {(rule.language, rule.name): rule for rule in list_rules("paper")}
 
 # The heads of the anaphor and the antecedent in each rule's example.
@@ -407,14 +399,13 @@ def test_every_rule_has_a_full_header_and_a_measured_precision():
 
 
 def test_a_dropped_rule_makes_links_only_when_it_is_named(embedded):
-    [rule] = list_rules(language="de", only="political_topic")
-    assert rule.name not in {listed.name for listed in list_rules(language="de")}
+    *others, rule = list_rules(language="de")
+    assert rule.is_dropped
 
     def proposing(**options):
         with Resolver(embedded, language="de", store=False, **options) as resolver:
             return {link.rule for link in resolver.resolve(rule.example).links}
 
-    others = [listed.name for listed in list_rules(language="de")]
-    assert proposing(skip=others) == set()
+    assert proposing(skip=[other.name for other in others]) == set()
     assert proposing(only=[rule.name]) == {rule.name}
     assert rule.name not in proposing(skip=[rule.name])

@@ -57,7 +57,11 @@ def cache_main(home, commit, content):
 
 
 def test_every_default_encoder_is_pinned_to_a_commit():
-    defaults = [languages.language(code).encoders.values() for code in languages.LANGUAGES]
+    defaults = [
+        encoders.values()
+        for language in map(languages.language, languages.LANGUAGES)
+        for encoders in (language.encoders, language.multilingual_encoders)
+    ]
     assert set().union(*defaults) == set(hub.REVISIONS) == set(hub.DIGESTS)
     assert all(re.fullmatch("[0-9a-f]{40}", commit) for commit in hub.REVISIONS.values())
 

@@ -74,6 +74,11 @@ def test_a_key_does_not_wait_for_the_store_and_is_not_confirmed_before_it(page, 
     page.keyboard.press("a")
     expect(page.locator(".card .anaphor")).to_have_text("Some")
     expect(page.locator("#page-review [role=status]")).to_have_text("0 of 2 decided, 1 saving")
+    # The page says "saving" before its request has reached the route.
+    for _ in range(1000):
+        if held:
+            break
+        page.wait_for_timeout(20)
     held[0].abort()
     expect(page.locator("#error")).to_contain_text("1 decision could not be stored")
     expect(page.locator(".card .anaphor")).to_have_text("The roof")

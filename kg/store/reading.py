@@ -97,6 +97,18 @@ def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
     return [by_id[id_] for id_ in ids]
 
 
+def _entity(node: Row) -> Row:
+    """Without its mentions. A user may have changed or removed any property in Cypher."""
+    aliases = node.get("aliases")
+    return {
+        "name": node.get("name") or "",
+        "type": node.get("type") or "other",
+        "naming": node.get("naming"),
+        "aliases": list(map(str, aliases)) if isinstance(aliases, list) else [],
+        "mentioned": {},
+    }
+
+
 def _add_entities(run: Run, where: Row, documents: dict[str, StoredDocument]) -> None:
     query = (
         f"MATCH (a:Markable)-[m:MENTIONS]->(e:Entity) {_OWN} AND e.batch = $batch "
@@ -107,14 +119,9 @@ def _add_entities(run: Run, where: Row, documents: dict[str, StoredDocument]) ->
         document = documents[row["doc"]]
         if row["id"] in document.markables:
             node = row["e"].properties
-            aliases = node.get("aliases")
-            about = {
-                "name": node.get("name") or "",
-                "type": node.get("type") or "other",
-                "naming": node.get("naming"),
-                "aliases": list(map(str, aliases)) if isinstance(aliases, list) else [],
-            }
-            entity = document.entities.setdefault(node.get("id"), about | {"mentioned": {}})
+            if node.get("id") not in document.entities:
+                document.entities[node.get("id")] = _entity(node)
+            entity = document.entities[node.get("id")]
             entity["mentioned"][row["id"]] = 1.0 if row["sure"] is None else row["sure"]
     query = f"MATCH (a:Entity)-[:NAMED]->(n:Name) {_OWN} RETURN a.doc AS doc, a.id AS id, n"
     for row in run(query, where):

@@ -1,6 +1,7 @@
 """A document as a system sees it, before and after analysis."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -180,3 +181,11 @@ class Analysis:
 
     def sentence_spans(self) -> list[Offsets]:
         return [self.document.offsets_of(extent) for extent in self.sentence_extents()]
+
+
+def entity_of_each_word(entities: Iterable[NamedEntity], count: int) -> list[NamedEntity | None]:
+    """For each of `count` words, the named entity that it is in. Of several, the last wins."""
+    by_word: list[NamedEntity | None] = [None] * count
+    for entity in entities:
+        by_word[entity.first : entity.stop] = [entity] * (entity.stop - entity.first)
+    return by_word

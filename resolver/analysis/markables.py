@@ -7,7 +7,14 @@ from kg.languages.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver.analysis import names
 from resolver.analysis import syntax as s
 from resolver.analysis.context import compare
-from resolver.analysis.document import MAX_TEXT, Document, Extent, Markable, NamedEntity, Token
+from resolver.analysis.document import (
+    MAX_TEXT,
+    Document,
+    Extent,
+    Markable,
+    Token,
+    entity_of_each_word,
+)
 from resolver.analysis.identifiers import is_tag
 from resolver.analysis.name_spans import NameFinder, make_names_whole
 from resolver.analysis.phrases import (
@@ -71,11 +78,8 @@ class _Describer:
         self.tokens = document.tokens or ()
         self.language = language(document.language)
         self.words = s.tree(document)
-        self.entities: list[NamedEntity | None] = [None] * len(self.words)
-        for first, stop, label in document.entities or ():
-            self.entities[first:stop] = [NamedEntity(first, stop, usual_label(label))] * (
-                stop - first
-            )
+        named = (e._replace(label=usual_label(e.label)) for e in document.entities or ())
+        self.entities = entity_of_each_word(named, len(self.words))
         self.names = NameFinder(
             document.text, self.tokens, self.words, self.entities, self.language
         )

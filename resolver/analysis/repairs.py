@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from kg.languages import language
 from kg.languages.noun_types import is_common_noun, noun_type
-from resolver.analysis.document import Document, NamedEntity
+from resolver.analysis.document import Document, NamedEntity, entity_of_each_word
 from resolver.analysis.identifiers import NUMBER_SIGNS, is_numeric_date, is_tag
 
 if TYPE_CHECKING:
@@ -51,9 +51,7 @@ class _Tree:
     def __init__(self, document: Document) -> None:
         self.language, self.tokens = language(document.language), list(document.tokens or ())
         self.sentence = range(0)
-        self.entities: list[NamedEntity | None] = [None] * len(self.tokens)
-        for entity in document.entities or ():
-            self.entities[entity.first : entity.stop] = [entity] * (entity.stop - entity.first)
+        self.entities = entity_of_each_word(document.entities or (), len(self.tokens))
         people = (e for e in document.entities or () if e.label in _PEOPLE and e.stop - e.first > 1)
         self.surnames = {self.tokens[person.stop - 1].form for person in people}
         forms = [token.form for token in self.tokens]

@@ -227,9 +227,8 @@ def _loss_in_doubt(
     is_anaphoric = torch.zeros(logits.shape[1], dtype=torch.bool)
     is_anaphoric[anaphoric_columns(width)] = True
     as_anaphor = loss_of_any(logits, is_right & is_anaphoric)
-    return anaphoricity * as_anaphor + (1 - anaphoricity) * loss_of_any(
-        logits, is_right & ~is_anaphoric
-    )
+    as_none = loss_of_any(logits, is_right & ~is_anaphoric)
+    return anaphoricity * as_anaphor + (1 - anaphoricity) * as_none
 
 
 def _relation_loss(

@@ -7,10 +7,7 @@
 // precedes: judge
 MATCH (a:Markable)
 WHERE a.batch = $batch
-  // It stands in a turn, and in no quotation
-  AND a.turn >= 0 AND a.speaker = a.turn
-  // It is the turn's label, or "I"
-  AND (a.role = 'speaker' OR (a.form = 'pronoun' AND a.person = 1 AND a.number = 'singular'))
+  @speaker_of_its_turn
 WITH a
 MATCH (c:Markable)
 WHERE c.batch = $batch AND c.doc = a.doc AND c.position = a.turn

@@ -1,6 +1,6 @@
 """The words around German names and dates. The lists are model-labelled."""
 
-from kg.languages.base import NameHints, month_forms, word_set
+from kg.languages.base import NameHints, by_word, month_forms, word_set
 
 _PREPOSITIONS = word_set("von vom für in im an am auf zu zum zur der des")
 
@@ -19,9 +19,8 @@ NAME_HINTS = NameHints(
         "general onkel tante"
     ),
     greetings=word_set("liebe lieber liebes hallo hi sehr"),
-    gendered_titles={"herr": "masculine", "herrn": "masculine", "frau": "feminine"},
-    name_endings={"jr": "person", "sr": "person"}
-    | dict.fromkeys("ag gmbh kg se co".split(), "organization"),
+    gendered_titles=by_word(masculine="herr herrn", feminine="frau"),
+    name_endings=by_word(person="jr sr", organization="ag gmbh kg se co"),
     prepositions=_PREPOSITIONS,
     locatives=word_set("in nach"),
     joining_words=_PREPOSITIONS | word_set("die das dem den und nr"),

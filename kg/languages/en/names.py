@@ -1,6 +1,6 @@
 """The words around English names and dates. The lists are model-labelled."""
 
-from kg.languages.base import NameHints, month_forms, word_set
+from kg.languages.base import NameHints, by_word, month_forms, word_set
 
 _PREPOSITIONS = word_set("of for in on at to")
 
@@ -19,10 +19,12 @@ NAME_HINTS = NameHints(
         "col major captain capt lieutenant lt sergeant sgt officer inspector detective"
     ),
     greetings=word_set("dear dearest hi hello hey"),
-    gendered_titles=dict.fromkeys("mr sir lord".split(), "masculine")
-    | dict.fromkeys("mrs ms miss dame lady".split(), "feminine"),
-    name_endings={"jr": "person", "sr": "person", "city": "place"}
-    | dict.fromkeys("inc corp corporation co company ltd limited llc plc".split(), "organization"),
+    gendered_titles=by_word(masculine="mr sir lord", feminine="mrs ms miss dame lady"),
+    name_endings=by_word(
+        person="jr sr",
+        place="city",
+        organization="inc corp corporation co company ltd limited llc plc",
+    ),
     prepositions=_PREPOSITIONS,
     locatives=word_set("in near"),
     joining_words=_PREPOSITIONS | word_set("the and s no"),

@@ -224,6 +224,7 @@ _CATEGORIES = {
         "participant": "person",
         "end": "location",
         "day": "time",
+        "year": "time",
         "knee": "body",
         "woman": "person",
         "son": "person",
@@ -241,7 +242,7 @@ _CATEGORIES = {
 _EDGES = {
     "en": "roof house 8, roof shed 9, roof hut 8, participant conference 6, participant talk 1, "
     "author book 9, author note 1, owner conference 9, cost conference 9, end book 9, "
-    "suburb city 6, suburb note 1",
+    "suburb city 6, suburb note 1, author year 9",
     "de": "keller haus 8, mitglied ausschuss 6, autor buch 9, autor zettel 1, debatte gesetz 5, "
     "autor tag 9, tag buch 9, besitzer ausschuss 9",
 }

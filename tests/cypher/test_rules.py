@@ -44,6 +44,8 @@ EXPECTED = {
         "weekday": "Friday May",
         "home": "home Tom",
         "topic": "suburbs city",
+        "substitute": "one scarf",
+        "subset": "guests guests",
     },
     "de": {
         "building_part": "Keller Haus",
@@ -151,7 +153,7 @@ BREAKS = {
         "subject_argument": c(lemma="talk"),
         "de": c(lemma="zettel"),
     },
-    "The antecedent is not a time": c(lemma="tag"),
+    "The antecedent is not a time": {"": c(lemma="year"), "de": c(lemma="tag")},
     "The antecedent precedes it": c(end_char=10_000),
     "The antecedent is within the window": "window",
     "The antecedent is in an earlier sentence": a(sentence=0),
@@ -203,6 +205,14 @@ BREAKS = {
     "The antecedent is a place": c(entity="ORG"),
     "It stands within no other phrase": a(parent=0),
     'It is not "unter anderem" or "zum anderen"': a(preposition="unter"),
+    "It is not one of a list": a(conjunct=True),
+    "No number modifies it": a(has_number=True),
+    'It has a modifier, which is not "no"': a(modifiers=["no"]),
+    'It says "some", "one", "most", "many" or "each"': a(modifiers=["the"]),
+    'The antecedent is a common noun other than "one"': c(lemma="one"),
+    "The antecedent has a determiner, or is a name": c(determiner="none"),
+    "The antecedent has no clause of its own": c(has_clause=True),
+    "The antecedent has no noun or name before its head": c(has_noun=True),
 }
 
 

@@ -45,7 +45,7 @@ def test_the_three_syntaxes_say_the_same_and_fit_the_shapes(graph, tmp_path):
     assert isomorphic(rdf, syntaxes[2])
     assert conforms(rdf)
     assert len(set(rdf.subjects(rdflib.RDF.type, OLIA.BridgingRelation))) == 2
-    assert len(set(rdf.subjects(rdflib.RDF.type, FRAC.Collocation))) == 20
+    assert len(set(rdf.subjects(rdflib.RDF.type, FRAC.Collocation))) == 21
     assert rdflib.Literal(TEXT) in rdf.objects(None, NIF.isString)
     phrase = rdf.value(None, NIF.anchorOf, rdflib.Literal("Der Keller"))
     rdf.set((phrase, NIF.anchorOf, rdflib.Literal("Keller")))

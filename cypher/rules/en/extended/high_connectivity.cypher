@@ -18,7 +18,11 @@
   AND coalesce(h.category, '') <> 'location'
 WITH a, h
 @antecedent
-  @in_window @antecedent_noun @antecedent_no_modifier
+  @in_window @antecedent_noun @antecedent_no_modifier @antecedent_no_clause
+  // The antecedent has a determiner, or is a name
+  AND (c.determiner <> 'none' OR c.form = 'name')
 @connected_or_genitive
   @strongly
+  // The antecedent is not a time
+  AND coalesce(y.category, '') <> 'time'
 @best_connected

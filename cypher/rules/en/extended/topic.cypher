@@ -12,7 +12,9 @@
   AND a.parent < 0
 WITH a, h
 @antecedent
-  @in_window @antecedent_noun
+  @in_window @antecedent_noun @antecedent_no_clause
+  // The antecedent has no noun or name before its head
+  AND NOT (c.has_noun OR c.has_name)
   // The antecedent has one of the commonest heads
   AND c.salience_rank <= $max_rank AND c.mentions > 1
   // The antecedent has a determiner

@@ -48,10 +48,10 @@ knowledge-de: $(VENV)/installed
 		$(DATA)/text-corpora/de-klexikon* $(DATA)/text-corpora/de-wikipedia*
 
 # Rebuild the files that hybrid ships with: all, or one, as in `make DATA=... hybrid-en-small`.
-# hybrid-en teaches hybrid-en-small, and prepositions-* read through the judge of their size.
+# prepositions-* read through the judge of their size.
 # They need the extra `train`, and resume. docs/hybrid.md says what DATA must hold.
 weights: hybrid-en hybrid-en-small hybrid-en-large hybrid-de hybrid-de-small \
-	prepositions-en prepositions-en-small
+	prepositions-en prepositions-en-small prepositions-de prepositions-de-small
 
 size = $(or $(word 2,$(subst -, ,$*)),base)
 
@@ -60,8 +60,8 @@ hybrid-%: $(VENV)/installed
 		--size $(size) -o resolver/systems/weights/$@.safetensors
 
 prepositions-%: $(VENV)/installed
-	$(BIN)/python -m resolver.training.prepositions $(DATA)/tne/train.jsonl.xz $(DATA)/tne/dev.jsonl.xz \
-		--size $(size) $(if $(findstring small,$*),--documents 1200) -o resolver/systems/weights/$@.safetensors
+	$(BIN)/python -m resolver.training.prepositions $(DATA) --lang $(firstword $(subst -, ,$*)) \
+		--size $(size) -o resolver/systems/weights/$@.safetensors
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed")'

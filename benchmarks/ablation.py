@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from kg.languages import DEFAULT, language
-from resolver.evaluation.corpus import read_gold
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.registry import DEFAULT_SIZE, HYBRID

@@ -6,9 +6,9 @@ These are the confidences in the rules' headers.
 import sys
 from collections import defaultdict
 
-from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
-from resolver.evaluation.corpus import read_gold
+from resolver.formats.alignment import Alignment
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems.coreference import Chains

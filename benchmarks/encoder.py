@@ -12,7 +12,7 @@ import torch
 from transformers import AutoModel
 
 from bridgegraph import evaluate
-from resolver.evaluation.corpus import read_gold
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.registry import HYBRID
 from resolver.systems.hybrid.encoder import Encoder

@@ -8,8 +8,9 @@ import sys
 
 from corpora import outcomes
 
-from resolver.evaluation.alignment import Alignment
-from resolver.evaluation.corpus import read_gold, task
+from resolver.evaluation.corpus import task
+from resolver.formats.alignment import Alignment
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.formats.record import Gold
 from resolver.results import Outcome

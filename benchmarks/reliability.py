@@ -9,8 +9,8 @@ import matplotlib.pyplot as plot
 import numpy as np
 
 from resolver.evaluation.api import outcomes_over
-from resolver.evaluation.corpus import read_gold
 from resolver.evaluation.scoring import judge
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.pipeline.building import build_pipeline, opened
 

@@ -20,8 +20,9 @@ from rank_bm25 import BM25Okapi
 
 from resolver.analysis.document import Markable
 from resolver.analysis.naming import naming_mention, worded
-from resolver.evaluation.alignment import Alignment
-from resolver.evaluation.corpus import read_gold, task
+from resolver.evaluation.corpus import task
+from resolver.formats.alignment import Alignment
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.registry import HYBRID
 from resolver.results import Outcome, Resolution

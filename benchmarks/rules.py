@@ -19,8 +19,9 @@ from kg.languages import language
 from kg.rules.calibration import Measured, as_json
 from kg.rules.files import BRIDGING, Rule, bundled_rules
 from resolver.analysis.document import Extent
-from resolver.evaluation.alignment import Alignment
-from resolver.evaluation.corpus import read_gold, task
+from resolver.evaluation.corpus import task
+from resolver.formats.alignment import Alignment
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.formats.record import Gold
 from resolver.training.model_labels import Passage, read_passages

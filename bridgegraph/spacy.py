@@ -94,6 +94,11 @@ def make_component(
     facts: bool = False,
     replace: bool = False,
     size: str | None = None,
+    llm_model: str | None = None,
+    llm_url: str | None = None,
+    llm_answers: str | None = None,
+    llm_concurrency: int | None = None,
+    examples: Names = _NONE,
 ) -> "Bridging":
     """spaCy reads a component's options off this signature. `Settings` checks and explains them."""
     options = {key: value for key, value in locals().items() if key not in ("nlp", "name", "db")}

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 from kg.api import Graph, store_of
@@ -27,7 +28,7 @@ from resolver.formats.writing import Output
 from resolver.pipeline.batches import Pipeline
 from resolver.pipeline.building import build_pipeline, check, files_named
 from resolver.pipeline.ids import distinct
-from resolver.pipeline.stored import as_stored, resolved_again
+from resolver.pipeline.stored import as_stored, resolved_again, stored_records
 from resolver.results import Outcome, Resolution
 from resolver.results.passages import CHUNK_SIZE
 from resolver.settings import Settings
@@ -67,6 +68,11 @@ class Resolver:
         facts: bool = False,
         relations: Collection[str] = (),
         size: str | None = None,
+        llm_model: str | None = None,
+        llm_url: str | None = None,
+        llm_answers: PathLike | None = None,
+        llm_concurrency: int | None = None,
+        examples: Paths = (),
     ) -> None:
         # The signature is for readers and editors. `Settings` checks the options and explains them.
         options = {name: value for name, value in locals().items() if name in Settings.model_fields}
@@ -145,14 +151,22 @@ class Resolver:
         text_field: str | None = None,
         id_field: str | None = None,
         on_error: Callable[[BridgegraphError], None] | None = None,
+        llm_requests: PathLike | None = None,
     ) -> None:
-        """Resolve files and write the result, as the command does. `-` is standard input."""
+        """Resolve files and write the result, as the command does. `-` is standard input.
+
+        With `llm_requests`, only write there what the system `llm` would ask its model.
+        """
         check_arguments(paths=paths, text_field=text_field, id_field=id_field)
         failures = _Failures(on_error or fail)
         inputs = find_inputs(as_list(paths), failures)
         if id is not None and (not id or len(inputs) > 1):
             raise InputError("--id takes a name for the one document of one input.")
         reader = replace(make_reader(input_format, reparse, ontonotes, text_field, id_field), id=id)
+        if llm_requests:
+            read: list[PathLike] = [item.path or "-" for item in inputs]
+            self._write_requests(reader.records(inputs, failures), llm_requests, read, failures)
+            return
         target = self._output(
             output, format, chunk_size, len(inputs), [i.path or "-" for i in inputs]
         )
@@ -168,15 +182,19 @@ class Resolver:
         resolve: bool = False,
         chunk_size: int = CHUNK_SIZE,
         on_error: Callable[[BridgegraphError], None] | None = None,
+        llm_requests: PathLike | None = None,
     ) -> None:
         """Write stored documents in any format: as they are, or resolved again."""
         failures, store = _Failures(on_error or fail), self._store
         rows = documents.stored(store, as_list(ids) or documents.document_ids(store))
         if not rows:
             log.warning("%s holds no documents; `resolve` stores some.", store.location)
-        target = self._output(
-            output, format, chunk_size, len(rows), [r["source"] for r in rows if r["source"] != "-"]
-        )
+        sources = [row["source"] for row in rows if row["source"] != "-"]
+        if llm_requests:
+            records = stored_records(self._pipeline, store, as_list(ids))
+            self._write_requests(records, llm_requests, sources, failures)
+            return
+        target = self._output(output, format, chunk_size, len(rows), sources)
         target.check(lambda: [row["id"] for row in rows])
         if resolve:
             results = resolved_again(self._pipeline, store, as_list(ids), failures)
@@ -213,6 +231,14 @@ class Resolver:
         read = [*inputs, *files_named(settings)] if output else []
         target = Output.to(output, format, count, Protected(self._store.location, read))
         return replace(target, options=Enriching(chunk_size, settings.min_confidence))
+
+    def _write_requests(
+        self, records: Iterable[Record], path: PathLike, inputs: list[PathLike], on_error: OnError
+    ) -> None:
+        check_arguments(llm_requests=path)
+        read = [*inputs, *files_named(self._pipeline.settings)]
+        Protected(self._store.location, read).check(path)
+        self._pipeline.write_requests(self._store, records, Path(path), on_error)
 
     def _ids(self, inputs: list[Input], reader: Reader) -> Iterator[str]:
         """The ids that a run will give. A pipe is left out, as it can be read only once."""

@@ -46,6 +46,7 @@ _EXPECTED: dict[str, tuple[str, Test]] = {
     "id_field": ("a string", _optional(_is_text)),
     "db": ("a path", _optional(_is_path)),
     "output": ("a path", _optional(_is_path)),
+    "llm_requests": ("a path", _is_path),
     "paths": ("a path or a list of paths", _one_or_several(_is_path)),
     "ids": ("a name or a list of names", _one_or_several(_is_text)),
     "chunk_size": ("a whole number from 1", _is_count),

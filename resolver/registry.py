@@ -8,12 +8,14 @@ from dataclasses import dataclass
 SIZES = ("small", "base", "large")
 DEFAULT_SIZE = "base"
 DEFAULT_SYSTEM = "rules"
+DEFAULT_CONCURRENCY = 4  # requests to a language model at one time
 SYSTEM_VARIABLE = "BRIDGEGRAPH_SYSTEM"  # names the default of the commands, not that of programs
 
 RULE_OPTIONS = frozenset(("rules", "only", "skip", "parameters"))
 JUDGE_OPTIONS = frozenset(("size", "encoder", "facts"))
+LLM_OPTIONS = frozenset(("llm_model", "llm_url", "llm_answers", "llm_concurrency", "examples"))
 # Some system lacks each of these. Every system takes the other options.
-SPECIAL_OPTIONS = RULE_OPTIONS | JUDGE_OPTIONS | {"weights"}
+SPECIAL_OPTIONS = RULE_OPTIONS | JUDGE_OPTIONS | LLM_OPTIONS | {"weights"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,15 @@ class SystemEntry:
 
     def takes(self, option: str) -> bool:
         return option in self.options or option not in SPECIAL_OPTIONS
+
+    @property
+    def has_judge(self) -> bool:
+        return self.options >= JUDGE_OPTIONS
+
+    @property
+    def weights_of(self) -> str:
+        """The system whose model files it reads."""
+        return HYBRID.name if self.has_judge else self.name
 
 
 def _of_rules_alone(name: str) -> SystemEntry:
@@ -53,9 +64,12 @@ HYBRID = SystemEntry(
     name="hybrid",
     code="resolver.systems.hybrid.system:Hybrid",
     rule_set="rules",
-    options=SPECIAL_OPTIONS,
+    options=SPECIAL_OPTIONS - LLM_OPTIONS,
     trainer="resolver.training.hybrid:train_hybrid",
     can_adapt=True,
+)
+LLM = SystemEntry(
+    name="llm", code="resolver.systems.llm.system:Llm", rule_set="rules", options=SPECIAL_OPTIONS
 )
 _BASELINE = SystemEntry(
     name="vieira-poesio",
@@ -69,6 +83,7 @@ SYSTEMS = {
         _of_rules_alone("rules"),
         _of_rules_alone("paper"),
         HYBRID,
+        LLM,
         _BASELINE,
         _svm("svm-rules"),
         _svm("svm-rules-atoms"),

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
 
 from pydantic import (
     BaseModel,
@@ -25,6 +26,7 @@ from resolver.registry import (
     DEFAULT_SIZE,
     DEFAULT_SYSTEM,
     JUDGE_OPTIONS,
+    LLM,
     SIZES,
     SPECIAL_OPTIONS,
     SYSTEMS,
@@ -80,7 +82,7 @@ Probability = Annotated[
 ]
 
 # These say how a run is carried out, and change no result.
-RUN_OPTIONS = frozenset(("store", "replace", "resume", "jobs", "scheduler"))
+RUN_OPTIONS = frozenset(("store", "replace", "resume", "jobs", "scheduler", "llm_concurrency"))
 
 
 class Settings(BaseModel):
@@ -100,6 +102,11 @@ class Settings(BaseModel):
     size: Name = None
     encoder: NameOrPath = None
     facts: Flag = False
+    llm_model: Name = None
+    llm_url: Name = None
+    llm_answers: File = None
+    llm_concurrency: Annotated[Count | None, Field(description="a whole number from 1")] = None
+    examples: Folders = ()
     store: Flag = True
     replace: Flag = False
     resume: Flag = False
@@ -111,10 +118,14 @@ class Settings(BaseModel):
     @classmethod
     def of(cls, options: Mapping[str, Any], default_system: str = DEFAULT_SYSTEM) -> Self:
         """`default_system` runs where the options neither name a system nor call for one."""
+        if default_system == LLM.name:  # No option calls for it, so it is as good as named.
+            options = {"system": default_system, **options}
         try:
             settings = cls(**options)
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
+            if name == "llm_url":  # It may hold a password.
+                raise WrongType("llm_url must be an address.") from None
             if name not in cls.model_fields:
                 known = ", ".join(sorted(cls.model_fields))
                 raise WrongType(f"No option is named {name!r}. There are: {known}.") from None
@@ -129,7 +140,7 @@ class Settings(BaseModel):
         """For comparing systems. An option that only some of them take goes to those."""
         if len(systems) == 1:
             return [cls.of({**options, "system": systems[0]})]
-        shared = cls.of(options)
+        shared = cls.of({**options, "system": LLM.name} if LLM.name in systems else options)
         each = [shared.for_system(name) for name in systems]
         for option in shared.given().keys() & SPECIAL_OPTIONS:
             if not any(option in settings.given() for settings in each):
@@ -143,7 +154,7 @@ class Settings(BaseModel):
         """The same for another system, less the options that it cannot use."""
         entry = _entry(name)
         options = {option: value for option, value in self if entry.takes(option)}
-        if self.weights and name != self.system:
+        if self.weights and entry.weights_of != self.entry.weights_of:
             options.pop("weights", None)
         return self.of({**options, "system": name})
 
@@ -167,6 +178,19 @@ class Settings(BaseModel):
         if size not in (None, *SIZES):
             raise InputError(f"No size is named {size!r}. There are: {', '.join(SIZES)}.")
         return size
+
+    @field_validator("llm_url")
+    @classmethod
+    def _plain_url(cls, url: str | None) -> str | None:
+        """It is stored with each document, so it must hold no secret. Nor is it repeated here."""
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise InputError("--llm-url takes an address such as http://localhost:11434/v1.")
+        if "@" in parts.netloc or parts.query or parts.fragment:
+            raise InputError("--llm-url takes no login or query. Put the key in OPENAI_API_KEY.")
+        return url
 
     @field_validator("system")
     @classmethod
@@ -194,10 +218,13 @@ def _choose_system(named: str, options: Mapping[str, Any]) -> str:
         # Programs that try each system pass the default size to all of them.
         if not chosen.takes(option) and (option, options[option]) != ("size", DEFAULT_SIZE):
             takers = systems_taking(option)
+            if option in JUDGE_OPTIONS:
+                others = f"and {LLM.name} for its judge"
+                raise InputError(f"Only --system {takers[0]} takes {flag(option)}, {others}.")
             if len(takers) == 1:
                 raise InputError(f"Only --system {takers[0]} takes {flag(option)}.")
             raise InputError(f"--system {chosen.name} takes no {flag(option)}.")
-    if weights_for not in (None, chosen.name):
+    if weights_for not in (None, chosen.weights_of):
         cause = f"these weights are for --system {weights_for}, not {chosen.name}"
         if weights_for not in SYSTEMS:
             cause = "not a file that `resolve train` wrote"

@@ -130,18 +130,17 @@ def month_forms(*months: str) -> dict[str, str]:
     return {form: forms.split()[0] for forms in months for form in forms.split()}
 
 
+GOLD, MODEL_LABELS = "gold", "model labels"
+Stage = tuple[str, ...]  # the kinds of labels that a network learns from together
+
+
 @dataclass(frozen=True, kw_only=True)
 class JudgeRecipe:
     """How the bundled judge of one size is trained. Other judges are named by their sizes."""
 
-    on_model_labels: int = 0  # the number of its networks that learn from a model's labels
-    is_warmed: bool = False  # its networks first learn from the warming corpus
-    teachers: int = 0  # the number of networks on its encoder that learn from the gold alone
-    keeps_teachers: bool = False  # they are members of the judge
-    taught_by: tuple[str, ...] = ()  # it has a student, for which their teachers label raw text
-    # Or else it is one student of this bundled judge, and its encoder learns too.
-    distilled_from: str = ""
-    times_the_passages: int = 1  # its student reads this many times the usual raw text
+    networks: Sequence[Sequence[Stage]] = ()  # for each, the stages that it goes through
+    # Or else one network learns from all labels and from this judge. Its encoder does too.
+    student_of: str = ""
     partner: str = ""  # whose probabilities are averaged with its own
 
 
@@ -150,15 +149,14 @@ class Recipe:
     """What a language's bundled judges learn from. Paths are within the folder of training data."""
 
     gold: str = ""  # people's labels
-    warming_corpus: str = ""  # in the format of TNE
-    warming_documents: int | None = None
     # Files of passages that a model labelled, each with a factor for its probabilities. They are
     # lower than the share of such links that people make.
     model_labels: Mapping[str | Path, float]
-    # How many passages to take from each corpus of raw text.
-    passages: Mapping[str, int] = field(default_factory=dict)
     dev: tuple[str, ...]  # the parts of the corpus that sets confidence and threshold
     labelled_prose: Path | None = None  # a second such corpus, as offsets into the raw text
+    # Prepositions and facts are learned from TNE's folder, or else from a model's labels.
+    tne: str = ""
+    model_facts: Path | None = None
     judges: Mapping[str, JudgeRecipe]  # by size
 
 
@@ -200,7 +198,8 @@ class Language:
     # Mends the tokens of sentences whose verb the pipeline took for a noun.
     find_verbs: Callable[[list[Any], Sequence[range], Any], None] | None = None
     of_words: frozenset[str]  # prepositions that stand for a genitive
-    article: str = ""  # the definite one, where it has one form
+    # For a preposition that is not itself one of `PREPOSITIONS`, the nearest of those.
+    nearest_prepositions: Mapping[str, str] = field(default_factory=dict)
     # For `kg build`: what it counts, which of a noun's prepositions, and the resources that fit.
     grammar: Grammar
     counted_prepositions: str = "all"

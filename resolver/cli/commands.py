@@ -22,6 +22,8 @@ from resolver.cli.options import (
     facts_option,
     input_options,
     jobs_option,
+    llm_options,
+    llm_requests_option,
     reparse_option,
     resolver_options,
     size_option,
@@ -31,7 +33,7 @@ from resolver.cli.options import (
 )
 from resolver.cli.review import review
 from resolver.formats import OUTPUT_FORMATS
-from resolver.registry import DEFAULT_SYSTEM, SYSTEMS
+from resolver.registry import DEFAULT_SYSTEM, LLM, SYSTEMS
 
 EXAMPLES = examples(
     "resolve story.txt",
@@ -98,6 +100,8 @@ def resolve() -> None:
 @facts_option
 @resolver_options
 @weights_options
+@llm_options
+@llm_requests_option
 @jobs_option
 @input_options
 @click.option(
@@ -134,6 +138,7 @@ def run(
     no_store: bool,
     from_store: bool,
     as_stored: bool,
+    llm_requests: Path | None,
     **settings: Any,
 ) -> int:
     """Resolve files, folders, or standard input (-).
@@ -144,6 +149,8 @@ def run(
         raise click.UsageError("--resume needs the store.")
     if from_store and as_stored:
         raise click.UsageError("Give either --from-store or --as-stored.")
+    if llm_requests and (output or as_stored or settings["resume"]):
+        raise click.UsageError("--llm-requests takes no --output, --as-stored or --resume.")
     for_files = input_format, ontonotes, reparse, id_, text_field, id_field
     if (from_store or as_stored) and any(for_files):
         raise click.UsageError(
@@ -177,6 +184,7 @@ def run(
                 resolve=from_store,
                 chunk_size=chunk_size,
                 on_error=on_error,
+                llm_requests=llm_requests,
             )
         else:
             resolver.write_files(
@@ -191,6 +199,7 @@ def run(
                 text_field=text_field,
                 id_field=id_field,
                 on_error=on_error,
+                llm_requests=llm_requests,
             )
     return 1 if failures else 0
 
@@ -211,6 +220,7 @@ def run(
 @system_option
 @resolver_options
 @weights_options
+@llm_options
 def explain(
     document: str, phrase: str | None, at: int | None, output_format: str, **settings: Any
 ) -> None:
@@ -259,6 +269,7 @@ def explain(
 @facts_option
 @resolver_options
 @weights_options
+@llm_options
 def serve(**settings: Any) -> None:
     """Open the explorer: a local page and a JSON API on the graph."""
     from resolver.web import app
@@ -276,7 +287,8 @@ def fetch(**settings: Any) -> None:
 
     settings = with_system(settings)
     api.fetch(**settings)
-    click.echo(f"--system {settings['system']} can now run offline.", err=True)
+    but_for = ", but for its model's server" if settings["system"] == LLM.name else ""
+    click.echo(f"--system {settings['system']} can now run offline{but_for}.", err=True)
 
 
 resolve.add_command(evaluate)

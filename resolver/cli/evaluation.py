@@ -22,6 +22,8 @@ from kg.support.wording import counted
 from resolver.cli.options import (
     input_options,
     jobs_option,
+    llm_options,
+    llm_requests_option,
     note_giving_way,
     resolver_options,
     setting_option,
@@ -29,7 +31,7 @@ from resolver.cli.options import (
     weights_options,
     with_system,
 )
-from resolver.registry import DEFAULT_SYSTEM, SYSTEM_VARIABLE, SYSTEMS
+from resolver.registry import DEFAULT_SYSTEM, LLM, SYSTEM_VARIABLE, SYSTEMS
 from resolver.training import ADAPTATIONS
 
 gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=True)
@@ -64,6 +66,8 @@ gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=Tru
 @output_option
 @resolver_options
 @weights_options
+@llm_options
+@llm_requests_option
 @jobs_option
 @input_options
 def evaluate(
@@ -71,6 +75,7 @@ def evaluate(
     systems: list[str],
     output_format: str,
     output: Path | None,
+    llm_requests: Path | None,
     **options: Any,
 ) -> None:
     """Score a system against annotated files.
@@ -92,6 +97,11 @@ def evaluate(
         note_giving_way(systems[0], each[0].system)
     else:
         each = [Settings.of(shared, os.environ.get(SYSTEM_VARIABLE) or DEFAULT_SYSTEM)]
+    if llm_requests:
+        reading = {name: options[name] for name in ("db", "setting", "input_format", "ontonotes")}
+        asking = next((settings for settings in each if settings.entry == LLM), each[0])
+        api.write_requests(gold, llm_requests, **dict(asking), **reading)
+        return
     results = [api.evaluate(gold, **dict(settings), **options) for settings in each]
     with writing(output) as stream:
         if output_format == "json":

@@ -8,7 +8,7 @@ from click.core import ParameterSource
 from kg.cli.common import LANGUAGE, PATH, assignments, db_option, names, options, rules_option
 from resolver.evaluation import SETTINGS
 from resolver.formats import INPUT_FORMATS
-from resolver.registry import DEFAULT_SYSTEM, SIZES, SYSTEM_VARIABLE, SYSTEMS
+from resolver.registry import DEFAULT_CONCURRENCY, DEFAULT_SYSTEM, SIZES, SYSTEM_VARIABLE, SYSTEMS
 
 system_option = click.option(
     "--system",
@@ -21,12 +21,12 @@ system_option = click.option(
 size_option = click.option(
     "--size",
     type=click.Choice(SIZES),
-    help="The judge's size: small is quick, and large is right more often. It implies --system "
-    "hybrid. [default: base]",
+    help="The judge's size: small is quick, and large is right more often. Alone, it implies "
+    "--system hybrid. [default: base]",
 )
 model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipeline that parses.")
 facts_option = click.option(
-    "--facts", is_flag=True, help="Add all relations between entities (English; implies hybrid)."
+    "--facts", is_flag=True, help="Add all relations between entities (alone, it implies hybrid)."
 )
 # Each of these is an argument of `Resolver`, by the same name.
 resolver_options = options(
@@ -69,6 +69,36 @@ weights_options = options(
         help="Keep only, or drop, links of a kind: part, attribute, set, comparison, associative, "
         "or time for a time linked to another.",
     ),
+)
+llm_options = options(
+    click.option("--llm-model", metavar="NAME", help="The language model of --system llm."),
+    click.option(
+        "--llm-url",
+        metavar="URL",
+        help="Its server; the key is OPENAI_API_KEY. [default: OpenAI's]",
+    ),
+    click.option(
+        "--examples",
+        multiple=True,
+        type=PATH,
+        metavar="GOLD",
+        help="Annotated documents that the language model is shown, and follows.",
+    ),
+    click.option(
+        "--llm-concurrency",
+        type=click.IntRange(1),
+        metavar="N",
+        help=f"The most requests at one time. [default: {DEFAULT_CONCURRENCY}]",
+    ),
+    click.option(
+        "--llm-answers", type=PATH, metavar="FILE", help="A batch's output, in place of a server."
+    ),
+)
+llm_requests_option = click.option(
+    "--llm-requests",
+    type=PATH,
+    metavar="FILE",
+    help="Only write the requests, in OpenAI's batch format. Nothing is sent or stored.",
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes that parse."

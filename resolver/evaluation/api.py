@@ -8,15 +8,16 @@ from typing import Any, TypeVar
 from kg.outputs import Protected
 from kg.rules.lexicons import files_read
 from kg.store import Store, Transaction
-from kg.support.errors import InputError
+from kg.support.errors import InputError, fail
 from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
 from kg.support.wording import percent
 from resolver.analysis.batch import Batch
-from resolver.evaluation.corpus import read_gold, read_predictions, task
+from resolver.evaluation.corpus import read_predictions, task
 from resolver.evaluation.errors import list_errors
 from resolver.evaluation.scoring import Scored, judge, summary
 from resolver.evaluation.statistics import randomization
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import make_reader
 from resolver.formats.record import Gold
 from resolver.pipeline.batches import Pipeline
@@ -76,12 +77,30 @@ def evaluate(
     return result | ({"errors": mistakes} if errors else {})
 
 
+def write_requests(
+    gold: Paths,
+    path: Path,
+    *,
+    setting: str,
+    input_format: str | None,
+    ontonotes: PathLike | None,
+    **options: Any,
+) -> None:
+    """Write what `evaluate` would ask a language model."""
+    check_output(path, gold, options)
+    db, pipeline = options.pop("db"), Pipeline.of(Settings.of(options)).for_evaluation()
+    corpus = read_gold(as_list(gold), make_reader(input_format, False, ontonotes))
+    with opened(pipeline, db) as store:
+        pipeline.write_requests(store, (task(document, setting) for document in corpus), path)
+
+
 def check_output(target: PathLike | None, gold: Paths, options: Mapping[str, Any]) -> None:
     """Refuse a target that is the store, or that an evaluation or a training will read."""
     if target:
         inputs = [*as_list(gold), *as_list(options.get("dev") or ())]
         inputs += files_read(map(Path, as_list(options.get("rules", ()))))
-        names = ("predictions", "weights", "model", "encoder", "ontonotes")
+        names = ("predictions", "weights", "model", "encoder", "ontonotes", "llm_answers")
+        inputs += as_list(options.get("examples") or ())
         inputs += [options[name] for name in names if options.get(name)]
         inputs += [options["against"]] if options.get("against") not in (None, *SYSTEMS) else []
         Protected(options.get("db"), inputs).check(target)
@@ -96,8 +115,9 @@ def over_corpus(
 ) -> Iterator[tuple[Gold, T]]:
     """Run `work` on the documents as a setting has them. Parses are cached; nothing is stored."""
     analysed = pipeline.for_evaluation().analysed(store, (task(gold, setting) for gold in corpus))
+    prepared = pipeline.system.prepared(analysed, fail)
     with progress("Reading the corpus", len(corpus)) as advance:
-        for gold, (_, result) in zip(corpus, try_out(store, work, analysed), strict=True):
+        for gold, (_, result) in zip(corpus, try_out(store, work, prepared), strict=True):
             advance(1)
             yield gold, result
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from resolver.evaluation.alignment import Alignment
+from resolver.formats.alignment import Alignment
 from resolver.results import Entity
 
 METRICS = ("muc", "b3", "ceafe")

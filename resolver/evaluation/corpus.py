@@ -1,37 +1,15 @@
-"""Read an annotated corpus and a system's predictions, and set the task that a system gets."""
+"""Read a system's predictions, and set the task that a system gets."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from kg.support.errors import InputError, fail
+from kg.support.errors import InputError
 from kg.support.files import read_text
-from kg.support.paths import PathLike
-from resolver.analysis.document import Document
-from resolver.analysis.spacing import running_text
 from resolver.evaluation import SETTINGS
-from resolver.formats.reading import Reader, find_inputs
+from resolver.formats.corpus import raw_document
 from resolver.formats.record import Gold, Record
 from resolver.results import Entity, Link, Resolution, Span
-
-
-def read_gold(paths: Iterable[PathLike], reader: Reader) -> list[Gold]:
-    """The annotated documents. Plain text in a folder, such as its licence, is passed over."""
-    corpus: dict[str, Gold] = {}
-    paths = list(paths)
-    for item in find_inputs(paths, fail):
-        for record in reader.records([item], fail):
-            if record.gold is None and item.named:
-                raise InputError(f"{item.path or '-'}: this is {record.format}, with no annotation")
-            if (
-                record.gold
-                and corpus.setdefault(record.document.id, record.gold) is not record.gold
-            ):
-                raise InputError(f"{item.path}: two documents have the id {record.document.id!r}")
-    if not any(gold.antecedents for gold in corpus.values()):
-        raise InputError(f"{', '.join(map(str, paths))}: no bridging links are annotated here")
-    return list(corpus.values())
 
 
 def task(gold: Gold, setting: str) -> Record:
@@ -40,11 +18,7 @@ def task(gold: Gold, setting: str) -> Record:
     if setting not in SETTINGS:
         raise InputError(f"No setting is named {setting!r}. There are: {', '.join(SETTINGS)}.")
     if setting == "raw":
-        tokens = document.tokens or ()
-        # A text with its own spacing is raw already; most corpora put a space before each comma.
-        is_spaced = all(a.end < b.start for a, b in zip(tokens, tokens[1:], strict=False))
-        text = running_text(document)[0] if is_spaced else document.text
-        document = Document(document.id, text, document.language, document.source)
+        document = raw_document(gold)
     elif setting == "anaphors":
         document = replace(document, anaphors=tuple(sorted(gold.antecedents)))
     return Record(document, gold)

@@ -8,7 +8,7 @@ from typing import Any
 from cypher import tokens
 from kg.rules.lexicons import with_lexicons
 from kg.store import Row, Run, Store, documents
-from resolver.evaluation.alignment import Alignment
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import Gold
 from resolver.results import Proposal
 from resolver.review.applying import Reviewed

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from resolver.analysis.document import Extent, Offsets
-from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.scoring import Scored
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import Gold
 from resolver.results import Outcome
 

@@ -15,8 +15,8 @@ from kg.store import Store, documents
 from kg.support.errors import InputError, RuleError
 from kg.support.paths import PathLike, Paths, as_list
 from resolver.analysis.document import Document
-from resolver.evaluation.corpus import read_gold
 from resolver.evaluation.difference import difference
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.formats.record import Record
 from resolver.pipeline.building import build_pipeline

@@ -10,8 +10,8 @@ import numpy as np
 from kg.support.wording import percent
 from resolver.analysis.document import Extent
 from resolver.evaluation import coreference
-from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.statistics import bootstrap
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import Gold, relation_of
 from resolver.results import Link, Resolution
 

@@ -1,5 +1,6 @@
 """Explain a stored document, or a file."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,8 +23,11 @@ from resolver.pipeline.provenance import Account
 from resolver.review.unreviewed import unreviewed
 from resolver.storage.backfill import add_parse
 from resolver.storage.writing import write_outcomes
+from resolver.systems.llm.answers import NoAnswer
 from resolver.systems.rules import RuleSystem
 from resolver.systems.steps import Draft
+
+log = logging.getLogger("bridgegraph")
 
 
 def explain_stored(pipeline: Pipeline, store: Store, id_: str, question: Question) -> list[Row]:
@@ -34,11 +38,14 @@ def explain_stored(pipeline: Pipeline, store: Store, id_: str, question: Questio
     is_callers = pipeline.account.options == stored_options or settings == pipeline.settings
     system = pipeline.system if is_callers else system_of(id_, settings, pipeline.settings)
     unstored = Unstored()
-    if question.is_narrow and is_faithful and (settings.relations or settings.entry.takes("size")):
+    if question.is_narrow and is_faithful and (settings.relations or settings.entry.has_judge):
         # Neither a judge's verdicts nor the links that were left out are stored.
         if "parse" not in node:
             add_parse(store, stored, pipeline.analyser, keep=False)
-        unstored = _unstored(system, _decided_again(system, store, unreviewed(stored).analysis))
+        try:
+            unstored = _unstored(system, _decided_again(system, store, unreviewed(stored).analysis))
+        except NoAnswer as error:  # To explain a stored document, nothing is ever sent.
+            log.warning("%s", error)
     unstored = replace(unstored, dropped={**unstored.dropped, **_dropped_in_review(stored)})
 
     def explained(run: Run) -> list[Row]:
@@ -61,7 +68,7 @@ def stored_rule_folders(db: PathLike | None, id_: str) -> list[str]:
 def explain_file(pipeline: Pipeline, store: Store, path: PathLike, question: Question) -> list[Row]:
     """Nothing is stored."""
     system, records = pipeline.system, Reader().records(find_inputs([path], fail), fail)
-    drafts = try_out(store, system.gather, pipeline.analysed(store, records))
+    drafts = try_out(store, system.gather, system.prepared(pipeline.analysed(store, records), fail))
     decided = {record.document.id: system.after_steps(draft) for record, draft in drafts}
 
     def explained(tx: Transaction, batch: Batch) -> Sequence[list[Row] | InputError]:

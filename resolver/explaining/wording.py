@@ -34,10 +34,16 @@ def _lines(explanation: Row) -> Iterator[str]:
         yield f"  lost: {antecedent}, {rival['rule']}, score {rival['score']:g}: {rival['why']}"
     if judge := explanation.get("judge"):
         numbers = {name: judge[name] for name in ("confidence", "threshold") if name in judge}
-        yield f"  the judge: {judge['verdict']}" + (f" ({_listed(numbers)})" if numbers else "")
+        reader = "the judge alone" if "model" in judge else "the judge"
+        yield f"  {reader}: {judge['verdict']}" + (f" ({_listed(numbers)})" if numbers else "")
         for candidate in judge.get("candidates", ()):
             antecedent = _quoted(candidate["antecedent"])
             yield f"    {antecedent}, probability {candidate['probability']:g}"
+    if judge and "model" in judge:
+        said = judge["model"]
+        verdict = said and f"{_quoted(said['antecedent'])}, probability {said['probability']:g}"
+        yield f"  the language model: {verdict or 'no link'}"
+        yield f"  together they need a confidence of {judge['mixed_threshold']:g}"
     if explanation.get("stopped"):
         yield "  the first condition that each rule found unmet, the nearest miss first:"
         yield from (f"    {stop['rule']:<20} {stop['needs']}" for stop in explanation["stopped"])

@@ -57,7 +57,7 @@ class Pipeline:
         return cls(settings, make_system(settings), Account.of(settings), models_stamp)
 
     def refreshed(self) -> "Pipeline":
-        """Itself, unless the user's weights or encoder have been written again since."""
+        """Itself, unless the user's weights, encoder or answers have been written again since."""
         weights = self.settings.weights
         is_gone = weights is not None and not weights.is_file()
         if is_gone or _models_stamp(self.settings) == self.models_stamp:
@@ -149,11 +149,19 @@ class Pipeline:
     def resolve(
         self, store: Store, analysed: Iterable[Analysed], on_error: OnError = fail
     ) -> Results:
+        analysed = self.system.prepared(analysed, on_error)
         if self.settings.store:
             return in_batches(partial(self._store_batch, store), analysed, on_error)
         drafts = try_out(store, self.system.gather, analysed, on_error)
         outcomes = ((record, self.system.decide(draft)) for record, draft in drafts)
         return under_stored_decisions(store, outcomes)
+
+    def write_requests(
+        self, store: Store, records: Iterable[Record], path: Path, on_error: OnError = fail
+    ) -> None:
+        """Write what a language model would be asked. Nothing is sent or stored."""
+        analyses = (analysis for _, analysis in self.analysed(store, records, on_error))
+        self.system.write_requests(analyses, path)
 
     def _store_batch(
         self, store: Store, language: str, group: list[Analysed]
@@ -177,4 +185,4 @@ class Pipeline:
 
 def _models_stamp(settings: Settings) -> str:
     files = list(Path(settings.encoder).glob("*")) if settings.encoder else []
-    return stamp([*files, settings.weights] if settings.weights else files)
+    return stamp([*files, *filter(None, [settings.weights, settings.llm_answers])])

@@ -19,8 +19,9 @@ def build_pipeline(**options: Any) -> Pipeline:
 
 
 def files_named(settings: Settings) -> list[PathLike]:
-    """The user's rules, weights and models, which no output may overwrite."""
+    """The user's rules, weights, models, examples and answers, which no output may overwrite."""
     paths = [*files_read(settings.rules), settings.weights, settings.encoder, settings.model]
+    paths += [*settings.examples, settings.llm_answers]
     return [path for path in paths if path]
 
 

@@ -24,7 +24,8 @@ class Account:
     def of(cls, settings: Settings) -> Self:
         options = settings.model_dump(exclude=set(RUN_OPTIONS))
         options["rules"] = _absolute(settings.rules)
-        for name in ("weights", "encoder", "model"):
+        options["examples"] = _absolute(settings.examples)
+        for name in ("weights", "encoder", "model", "llm_answers"):
             # An encoder or a pipeline may also be known by its name.
             if options[name] and Path(options[name]).exists():
                 [options[name]] = _absolute([options[name]])

@@ -42,5 +42,9 @@ def as_stored(
 def resolved_again(
     pipeline: Pipeline, store: Store, ids: Sequence[str], on_error: OnError
 ) -> Iterator[tuple[Record, Outcome]]:
-    stored = _parsed(pipeline, store, ids, keep=False)  # the run itself stores the parse
-    return pipeline.run(store, (Record(document_of(document)) for document in stored), on_error)
+    return pipeline.run(store, stored_records(pipeline, store, ids), on_error)
+
+
+def stored_records(pipeline: Pipeline, store: Store, ids: Sequence[str]) -> Iterator[Record]:
+    stored = _parsed(pipeline, store, ids, keep=False)  # a run itself stores the parse
+    return (Record(document_of(document)) for document in stored)

@@ -9,6 +9,7 @@ from typing import Any
 from kg.store.reading import REVIEW
 from resolver.analysis.document import Offsets
 from resolver.analysis.entities import Chain, chain, has_proper_name, text_order
+from resolver.analysis.entity_types import entity_type
 from resolver.analysis.naming import naming_mention
 from resolver.results import ACCEPTED, ADDED, PROPOSED, Outcome, Proposal
 from resolver.results.layers import LAYERS
@@ -192,9 +193,16 @@ class Reviewed:
                 entities.append(old)
                 continue
             new = chain(number, analysis, group, naming_mention(mentions).position, {})
-            # The categories of nouns are not at hand here, so a type that was known is kept.
-            entities.append(replace(new, type=old.type) if old and new.type == "other" else new)
+            entities.append(
+                replace(new, type=old.type) if old and self._keeps_type(old, new) else new
+            )
         return entities
+
+    def _keeps_type(self, old: Chain, new: Chain) -> bool:
+        """The system knew more than is at hand here, so its type stays unless the vote changed."""
+        analysis = self.base.analysis
+        voters = [analysis.markables[position] for position in (old.naming, *old.mentions)]
+        return new.type in ("other", entity_type(analysis, voters, {}))
 
     def _is_unchanged(self, old: Chain, group: dict[int, float]) -> bool:
         now, were = self.phrases.markables, self.base.analysis.markables

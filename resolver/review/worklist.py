@@ -18,7 +18,9 @@ def worklist(base: Outcome, log: Sequence[Decision], annotator: str) -> Row:
     outcome, markables = view.outcome, view.phrases.markables
     links = {link.anaphor: link for link in base.chosen}
     proposals: dict[int, list[Proposal]] = defaultdict(list)
-    for proposal in sorted(base.proposals, key=lambda p: -p.score if p.rule == "learned" else 0):
+    for proposal in sorted(
+        base.proposals, key=lambda p: -p.score if p.rule in ("learned", "llm") else 0
+    ):
         proposals[proposal.anaphor].append(proposal)
     entities = {p: entity for entity in outcome.entities for p in entity.mentions}
 

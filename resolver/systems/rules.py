@@ -2,9 +2,10 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
 
 from kg.rules.calibration import calibrated
@@ -12,9 +13,12 @@ from kg.rules.checking import misspellings
 from kg.rules.files import BRIDGING, CONSTRAINT, COREFERENCE, Rule, choose
 from kg.rules.lexicons import add_lexicons, own_lexicons
 from kg.store import Row, Store, Transaction
+from kg.support.errors import InputError, OnError
 from resolver.analysis.batch import Batch
+from resolver.analysis.document import Analysis
 from resolver.analysis.entities import entity_rows
-from resolver.registry import HYBRID
+from resolver.formats.record import Record
+from resolver.registry import LLM
 from resolver.results import Outcome
 from resolver.settings import Settings
 from resolver.storage.writing import write_rows
@@ -53,7 +57,7 @@ def chosen_rules(settings: Settings, drafts: Sequence[Rule] = ()) -> dict[str, l
         settings.parameters,
         drafts,
         # A judge learns how little to trust a weak rule, and released judges expect its picks.
-        with_dropped=settings.system == HYBRID.name,
+        with_dropped=settings.entry.has_judge,
     )
     return calibrated(rules, rule_set, settings.weights if settings.system == rule_set else None)
 
@@ -111,6 +115,15 @@ class RuleSystem:
 
     def fetch(self, language: str) -> None:
         """Get the models that it needs."""
+
+    def prepared(
+        self, analysed: Iterable[tuple[Record, Analysis]], on_error: OnError
+    ) -> Iterable[tuple[Record, Analysis]]:
+        """Get what the steps need from outside. A document for which that fails is left out."""
+        return analysed
+
+    def write_requests(self, analyses: Iterable[Analysis], path: Path) -> None:
+        raise InputError(f"Only --system {LLM.name} takes --llm-requests.")
 
     def gather(self, tx: Transaction, batch: Batch) -> Sequence[Draft]:
         """Ask the graph all that the steps need to know about each document."""

@@ -6,18 +6,20 @@ docs/hybrid.md gives the method, and says what DATA must hold. Parses, the encod
 each network are cached, so an interrupted run resumes.
 """
 
+import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+import numpy as np
 
 from kg.cli import common
 from kg.languages import LANGUAGES, language
-from kg.languages.base import JudgeRecipe
+from kg.languages.base import GOLD, MODEL_LABELS, Stage
 from kg.outputs import Protected
 from kg.support.errors import InputError
 from resolver.pipeline.building import build_pipeline, opened
@@ -26,20 +28,24 @@ from resolver.systems.hybrid.decoding import Probabilities, blended
 from resolver.systems.hybrid.judge import Judge, Tensors
 from resolver.training.caching import cached_network, maker_key, network_key
 from resolver.training.calibrating import Predicted, average_precision, calibrate, figures
-from resolver.training.examples import LAYERS, ExampleMaker, Labelled
+from resolver.training.examples import LAYERS, ExampleMaker, JudgeExample, Labelled
 from resolver.training.fitting import Hyperparameters, fit
-from resolver.training.sources import Sources
-from resolver.training.teaching import taught
+from resolver.training.mention_types import ON_TYPES, fit_types, type_targets
+from resolver.training.sources import Sources, labels_key
 from resolver.training.tuning import tune
 
-WARMING = Hyperparameters(epochs=2, decay=0.1, input_dropout=0.3, hidden_dropout=0.2, sample=0.25)
-ON_GOLD = Hyperparameters(epochs=8)
 ON_MODEL_LABELS = Hyperparameters(
     epochs=6, decay=0.2, input_dropout=0.4, hidden_dropout=0.3, sample=0.35
 )
-STUDYING = Hyperparameters(epochs=6, decay=0.15, input_dropout=0.35, hidden_dropout=0.3, sample=0.3)
-PREPARING = replace(STUDYING, epochs=1, decay=0.05, input_dropout=0.1, hidden_dropout=0.1)
-TUNING = Hyperparameters(epochs=2, rate=1.5e-3, decay=0.02, hidden_dropout=0.1, encoder_rate=2e-4)
+# The more text a stage has, the less a network needs holding back.
+FIRST_STAGES: dict[Stage, Hyperparameters] = {
+    (GOLD,): Hyperparameters(),
+    (MODEL_LABELS,): ON_MODEL_LABELS,
+    (GOLD, MODEL_LABELS): replace(ON_MODEL_LABELS, epochs=5, decay=0.15),
+}
+LATER_STAGE = Hyperparameters(epochs=5, rate=2e-3)
+PREPARING = Hyperparameters(epochs=1, decay=0.05, input_dropout=0.1, hidden_dropout=0.1, sample=0.3)
+TUNING = Hyperparameters(epochs=3, rate=1.5e-3, decay=0.02, hidden_dropout=0.1, encoder_rate=2e-4)
 
 
 class Ensemble(NamedTuple):
@@ -49,26 +55,20 @@ class Ensemble(NamedTuple):
     networks: Sequence[Tensors]
 
 
-class Material(NamedTuple):
-    """What a network learns from. It is read only if the network is not in the cache."""
-
-    key: object  # changes whenever the documents might
-    read: Callable[[], Sequence[Labelled]]
-
-
 class JudgeBuilder:
     """Follows one language's recipe."""
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.recipes = sources, sources.recipe.judges
-        self.maker = cache(self._maker)
+        self.maker, self.examples = cache(self._maker), cache(self._examples)
 
     def judge(self, size: str) -> tuple[Judge, list[dict[str, Any]]]:
         """Calibrated, and with its figures on each dev corpus."""
         ensemble, partner = self._ensemble(size), self.recipes[size].partner
         panel = [ensemble, self._ensemble(partner)] if partner else [ensemble]
         card = replace(ensemble.maker.judge.card, partner=partner)
-        judge = replace(ensemble.maker.judge, card=card, members=list(ensemble.networks))
+        members, types = list(ensemble.networks), self._types(ensemble.maker)
+        judge = replace(ensemble.maker.judge, card=card, members=members, types=types)
         corpora = [_predicted(panel, corpus) for corpus in self.sources.dev()]
         calibrate(judge, *corpora)
         return judge, [
@@ -81,85 +81,65 @@ class JudgeBuilder:
         training = self.sources.gold if self.sources.recipe.gold else self.sources.model_labelled
         return ExampleMaker.for_new_judge(encoder, LAYERS[size], training)
 
+    def _examples(self, size: str, kind: str) -> list[JudgeExample]:
+        return self.maker(size).examples(self.sources.documents([kind]))
+
     def _ensemble(self, size: str) -> Ensemble:
         """The networks that go into the file of this size."""
         recipe = self.recipes[size]
-        if recipe.distilled_from:
-            return self._distilled(size)
-        networks = []
-        if count := recipe.on_model_labels:
-            labels = Material(self.sources.model_labelled_key, lambda: self.sources.model_labelled)
-            networks += _train(self.maker(size), labels, ON_MODEL_LABELS, None, count)
-        if recipe.taught_by:
-            lessons = self._lessons([self._teachers(other) for other in recipe.taught_by], recipe)
-            networks += _train(self.maker(size), lessons, STUDYING, self._start(size))
-        if recipe.keeps_teachers:
-            networks += self._teachers(size).networks
+        if recipe.student_of:
+            return self._student(size, self._ensemble(recipe.student_of))
+        # Networks that go through the same stages differ in their seed.
+        networks = [
+            self._network(size, stages, seed=recipe.networks[:at].count(stages))
+            for at, stages in enumerate(recipe.networks)
+        ]
         return Ensemble(self.maker(size), networks)
 
-    def _start(self, size: str) -> Tensors | None:
-        """A network that has learned from the warming corpus, or None for random weights."""
-        if not self.recipes[size].is_warmed:
-            return None
-        material = Material(self.sources.warming_key(), self.sources.warming)
-        [network] = _train(self.maker(size), material, WARMING, None)
-        return network
+    def _network(self, size: str, stages: Sequence[Stage], seed: int) -> Tensors:
+        *earlier, stage = stages
+        start = self._network(size, earlier, seed) if earlier else None
+        hyperparameters = LATER_STAGE if earlier else FIRST_STAGES[stage]
 
-    def _teachers(self, size: str) -> Ensemble:
-        """Networks that have learned from people's labels alone."""
-        maker, count = self.maker(size), self.recipes[size].teachers
-        gold = Material(self.sources.gold_key, lambda: self.sources.gold)
-        return Ensemble(maker, _train(maker, gold, ON_GOLD, self._start(size), count))
+        def train() -> Tensors:
+            examples = [example for kind in stage for example in self.examples(size, kind)]
+            return fit(examples, seed, hyperparameters, start)
 
-    def _lessons(self, teachers: Sequence[Ensemble], recipe: JudgeRecipe) -> Material:
-        """The gold, and raw text with the teachers' soft labels."""
-        sources, times = self.sources, recipe.times_the_passages
-
-        def read() -> list[Labelled]:
-            raw = [taught(passage, _opinion(teachers, passage)) for passage in sources.raw(times)]
-            return [*sources.gold, *raw]
-
-        teacher_keys = [
-            (maker_key(maker), *map(network_key, networks)) for maker, networks in teachers
-        ]
-        return Material((sources.gold_key, sources.raw_key(times), teacher_keys), read)
-
-    def _distilled(self, size: str) -> Ensemble:
-        """A student of a bundled judge, whose encoder learns too."""
-        recipe, maker = self.recipes[size], self.maker(size)
-        teacher, its_encoder = self.sources.bundled_judge(recipe.distilled_from)
-        teachers = [Ensemble(ExampleMaker(teacher, its_encoder), teacher.members)]
-        lessons = self._lessons(teachers, recipe)
-        examples = cache(lambda: maker.examples(lessons.read()))
-        start = cached_network(
-            maker, (lessons.key, PREPARING), lambda: fit(examples(), 0, PREPARING)
+        labels = labels_key(self.sources.documents(stage))
+        return cached_network(
+            self.maker(size), (labels, hyperparameters, network_key(start), seed), train
         )
+
+    def _student(self, size: str, teacher: Ensemble) -> Ensemble:
+        maker, documents = self.maker(size), self.sources.documents([GOLD, MODEL_LABELS])
+        lessons = (
+            labels_key(documents),
+            maker_key(teacher.maker),
+            *map(network_key, teacher.networks),
+        )
+        examples = cache(
+            lambda: maker.examples([each.taught(_opinion([teacher], each)) for each in documents])
+        )
+        start = cached_network(maker, (lessons, PREPARING), lambda: fit(examples(), 0, PREPARING))
         tensors = cached_network(
             maker,
-            (lessons.key, TUNING, network_key(start)),
+            (lessons, TUNING, network_key(start)),
             lambda: tune(maker, examples(), start, TUNING),
         )
-        tuned = maker.with_tuned(tensors, self.sources.gold[0].text)
+        tuned = maker.with_tuned(tensors, documents[0].text)
         return Ensemble(tuned, tuned.judge.members)
 
-
-def _train(
-    maker: ExampleMaker,
-    material: Material,
-    hyperparameters: Hyperparameters,
-    start: Tensors | None,
-    count: int = 1,
-) -> list[Tensors]:
-    """So many networks, which differ in their seed."""
-    examples = cache(lambda: maker.examples(material.read()))
-
-    def network(seed: int) -> Tensors:
-        ingredients = (material.key, hyperparameters, network_key(start), seed)
+    def _types(self, maker: ExampleMaker) -> Tensors:
+        """Only people's labels have them."""
+        if not self.sources.recipe.gold:
+            return {}
+        gold = self.sources.gold
+        types = hashlib.sha256(np.concatenate(list(map(type_targets, gold))).tobytes()).hexdigest()
         return cached_network(
-            maker, ingredients, lambda: fit(examples(), seed, hyperparameters, start)
+            maker,
+            (labels_key(gold), types, ON_TYPES),
+            lambda: fit_types(maker.examples(gold), ON_TYPES),
         )
-
-    return [network(seed) for seed in range(count)]
 
 
 def _opinion(panel: Sequence[Ensemble], document: Labelled) -> Probabilities:

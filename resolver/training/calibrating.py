@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from resolver.evaluation import scoring
-from resolver.evaluation.alignment import Alignment
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import Gold
 from resolver.systems.hybrid.decoding import Decoder, Probabilities
 from resolver.systems.hybrid.features import Features

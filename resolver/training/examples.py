@@ -41,18 +41,20 @@ class Labelled(NamedTuple):
     """A document with its targets, for any encoder."""
 
     features: Features
-    # A row for each markable, with the columns of `hybrid.classes`. Booleans allow any of the
-    # classes that are true. Shares, which are soft labels, ask for all of them.
+    # A row for each markable, with the columns of `hybrid.classes`. Any that is true is allowed.
     classes: np.ndarray
     relations: np.ndarray  # each anaphor's relation, or `NO_RELATION`
     gold: Gold | None = None
     # For a model's labels, each markable's probability of being an anaphor. `classes` then has both
     # what it bridges to if it is one, and what it is otherwise.
     anaphoricity: np.ndarray | None = None
+    # A teacher's probability of each class, which a student learns besides the labels.
+    opinion: np.ndarray | None = None
 
-    @property
-    def is_soft(self) -> bool:
-        return bool(self.classes.dtype != bool)
+    def taught(self, teacher: Probabilities) -> Self:
+        linked = np.hstack([teacher.elsewhere[:, None], teacher.bridging, teacher.coreference])
+        new = (1 - linked.sum(axis=1, keepdims=True)).clip(min=0)
+        return self._replace(opinion=np.hstack([new, linked]).astype(np.float16))
 
     @property
     def width(self) -> int:
@@ -123,7 +125,7 @@ class ExampleMaker:
         return cls(Judge(card, [], mean, deviation, encoder.input_scales, encoder.tuned), encoder)
 
     def with_tuned(self, tensors: Tensors, text: str) -> "ExampleMaker":
-        """For the judge that `tuning.tune` examples. Its encoder is quantised anew, on `text`."""
+        """For the judge that `tuning.tune` made. Its encoder is quantised anew, on `text`."""
         tuned = {
             name: values for name, values in tensors.items() if name.startswith(ENCODER_PREFIX)
         }

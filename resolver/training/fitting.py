@@ -26,6 +26,7 @@ WARM_UP = 0.05  # the share of steps over which the learning rate rises
 VECTOR_DAMPING = 4
 DROPOUT_MASKS = 16  # the markables of a document share so many
 RELATION_WEIGHT = 0.5  # of the loss for a link's relation, against that for its antecedent
+TEACHER_WEIGHT = 0.5  # of a teacher's opinion, against the labels
 # Links of these relations are few, so a network that weighed all alike would call most of them
 # associative, and a query for parts would miss them.
 RARE_RELATIONS = {"part": 2.0, "attribute": 2.0}
@@ -161,11 +162,6 @@ def emphasis(
         chance = np.where(likely > 0, 1, sample)
         # An unsure anaphor is seen in every epoch, so it weighs as much less for not being one.
         return chance, likely * hyperparameters.anaphor_weight + (1 - likely) * sample / chance
-    if labels.is_soft:
-        # Likely anaphors are seen more often than the rest, as annotated ones are.
-        chance = np.clip(sample + 2 * anaphoric.sum(axis=1, dtype=np.float32), 0, 1)
-        has_label = classes.any(axis=1)
-        return chance * has_label, np.ones(len(classes))
     is_anaphor, has_label = anaphoric.any(axis=1) & ~classes[:, NEW], ~classes.all(axis=1)
     chance = np.where(is_anaphor, 1, sample) * has_label
     return chance, np.where(is_anaphor, hyperparameters.anaphor_weight, 1)
@@ -208,14 +204,14 @@ def cost(
     logits = torch.cat(
         [new, scores.elsewhere, scores.bridging + padding, scores.coreference + padding], dim=1
     )
-    if labels.is_soft:
-        losses = -(logits.log_softmax(1) * tensor(labels.classes[rows])).sum(1)
-        return (losses * importance).sum() / LOSS_SCALE
     is_right = torch.from_numpy(labels.classes[rows])
     if labels.anaphoricity is None:
         losses = loss_of_any(logits, is_right)
     else:
         losses = _loss_in_doubt(logits, is_right, tensor(labels.anaphoricity[rows]), labels.width)
+    if labels.opinion is not None:
+        from_teacher = -(logits.log_softmax(1) * tensor(labels.opinion[rows])).sum(1)
+        losses = (1 - TEACHER_WEIGHT) * losses + TEACHER_WEIGHT * from_teacher
     for_classes = (losses * importance).sum()
     return (for_classes + RELATION_WEIGHT * _relation_loss(scores, labels, rows)) / LOSS_SCALE
 

@@ -1,6 +1,6 @@
 """Train the judge on a user's corpus: a new one, or on from one that exists."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,17 +9,21 @@ from kg.languages.base import Language
 from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.progress import progress
-from resolver.evaluation.alignment import Alignment
+from resolver.analysis.document import Document
 from resolver.evaluation.api import over_corpus
-from resolver.formats.record import Gold
+from resolver.formats.alignment import Alignment
+from resolver.formats.record import Gold, Record
 from resolver.pipeline.batches import Pipeline
+from resolver.pipeline.gathering import try_out
 from resolver.registry import HYBRID
 from resolver.systems.bundled import bundled_weights
+from resolver.systems.hybrid.features import Features
 from resolver.systems.hybrid.judge import Tensors, read_judge
 from resolver.systems.hybrid.system import Hybrid
 from resolver.training import RECALIBRATE
 from resolver.training.examples import LAYERS, ExampleMaker, JudgeExample, Labelled
 from resolver.training.job import Job
+from resolver.training.llm_output import ModelOutput
 from resolver.training.targets import targets
 
 _NEEDS_EXTRA = "Training the judge needs the extra `train` of bridgegraph."
@@ -36,6 +40,7 @@ def train_hybrid(pipeline: Pipeline, store: Store, job: Job) -> dict[str, Any]:
     system = pipeline.system
     assert isinstance(system, Hybrid)
     training = labelled(pipeline, store, job.corpus, job.setting)
+    training += _softly_labelled(pipeline, store, job.model_output)
     held_out = labelled(pipeline, store, job.dev, job.setting)
     fits_networks = job.adapt != RECALIBRATE
     least = 2 if fits_networks else 1
@@ -47,7 +52,8 @@ def train_hybrid(pipeline: Pipeline, store: Store, job: Job) -> dict[str, Any]:
     heading = {"system": HYBRID.name, "setting": job.setting}
     report: dict[str, Any] = dict(heading)
     if fits_networks:
-        parts = _folds(job.corpus, job.folds or min(FOLDS, len(job.corpus)))
+        corpus = [labels.gold for labels in training if labels.gold]
+        parts = _folds(corpus, job.folds or min(FOLDS, len(corpus)))
         judge.members, unseen = cross_fit(examples, parts, judge.members)
         report["folds"] = len(parts)
     else:
@@ -79,9 +85,28 @@ def labelled(
     return documents
 
 
+def features_of(pipeline: Pipeline, store: Store, documents: Iterable[Document]) -> list[Features]:
+    assert isinstance(pipeline.system, Hybrid)
+    analysed = pipeline.for_evaluation().analysed(store, map(Record, documents))
+    return [draft.features for _, draft in try_out(store, pipeline.system.gather, analysed)]
+
+
+def _softly_labelled(
+    pipeline: Pipeline, store: Store, output: Sequence[ModelOutput]
+) -> list[Labelled]:
+    each_features = features_of(pipeline, store, (passage.document for passage, _ in output))
+    return [
+        passage.labelled(features)._replace(gold=gold)
+        for (passage, gold), features in zip(output, each_features, strict=True)
+        if features.analysis.markables
+    ]
+
+
 def _adapting(system: Hybrid, codes: set[str]) -> ExampleMaker:
     if len(codes) > 1 and not system.settings.weights:
-        raise InputError("Each language has its own judge; adapt one at a time.")
+        raise InputError(
+            "Each language has its own judge; adapt one at a time, on files in that language."
+        )
     judge, encoder = system.models.judge(min(codes))
     return ExampleMaker(replace(judge, card=replace(judge.card, partner="")), encoder)
 

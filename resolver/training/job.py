@@ -9,6 +9,7 @@ from typing import Any
 
 from kg.support.files import replacing
 from resolver.formats.record import Gold
+from resolver.training.llm_output import ModelOutput
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Job:
     folds: int | None = None
     dev: Sequence[Gold] = ()
     adapt: str | None = None
+    model_output: Sequence[ModelOutput] = ()  # more documents to learn from, besides the corpus
 
     def write_json(self, content: dict[str, Any]) -> None:
         data = (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()

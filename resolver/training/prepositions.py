@@ -1,6 +1,6 @@
-"""Train the network for prepositions and facts on TNE (Elazar et al. 2022).
+"""Train the network for prepositions and facts, by the recipe in its language's folder.
 
-    python -m resolver.training.prepositions TRAIN DEV -o FILE [--size small]
+    python -m resolver.training.prepositions DATA --lang CODE --size SIZE -o FILE
 
 Parses and the encoder's output are cached, so an interrupted run resumes.
 """
@@ -18,7 +18,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 
 from kg.cli import common
-from kg.languages import language_of
+from kg.languages import LANGUAGES, language
 from kg.outputs import Protected
 from kg.store import Store
 from kg.support.errors import InputError
@@ -59,13 +59,14 @@ from resolver.training.fitting import (
     tensor,
     with_dropout,
 )
-from resolver.training.tne import Annotation, read_tne
+from resolver.training.tne import Annotation, read_model_facts, read_tne
 
 PRECISION = 0.72  # on dev, of the facts at the default threshold; 0.7 with a margin
 THRESHOLDS = np.arange(5, 96) / 100  # those that are tried
 ON_TNE = Hyperparameters(
     epochs=5, rate=3e-3, decay=0.1, input_dropout=0.25, hidden_dropout=0.15, sample=0.25
 )
+TNE_DOCUMENTS = {"small": 1200, "base": 1800}  # so many of its training set are read
 DOCUMENTS_A_STEP = 2
 DROPOUT_MASKS = 4  # the markables of a document share so many
 LOSS_SCALE = 1000  # a step's summed loss is divided by this
@@ -172,7 +173,7 @@ def _uncalibrated_model(
 def _checked_facts(
     model: PrepositionModel, encoder: Encoder, annotation: Annotation, joined: Chains
 ) -> Iterator[CheckedFact]:
-    """For each pair of TNE's entities, the likeliest fact that the model finds."""
+    """For each pair of annotated entities, the likeliest fact that the model finds."""
     analysis = joined.analysis
     reader, scored = PrepositionReader(model, analysis), []
     for window in cached_windows(encoder, analysis):
@@ -200,7 +201,9 @@ def _calibrate(
     signals = np.array([fact.signals for fact in facts])
     is_right = np.array([fact.is_right for fact in facts])
     if len(set(is_right)) < 2:
-        raise InputError("DEV is too small: confidence is set on right and wrong facts in it.")
+        raise InputError(
+            "The dev set is too small: confidence is set on right and wrong facts in it."
+        )
     fitted = LogisticRegression().fit(signals, is_right)
     model.card.calibration = coefficients(fitted)
     is_made = fitted.predict_proba(signals)[:, 1] >= THRESHOLDS[:, None]
@@ -222,7 +225,7 @@ def train_prepositions(
     pipeline = build_pipeline(system=HYBRID.name, size=size).for_evaluation()
     system = pipeline.system
     assert isinstance(system, Hybrid)
-    encoder = system.models.judge(language_of("tne")).encoder
+    encoder = system.models.judge(str(training[0].document.language)).encoder
     system.encode = cached_windows
     with opened(pipeline, db) as store:
         model = _uncalibrated_model(pipeline, store, training, encoder)
@@ -236,16 +239,30 @@ def train_prepositions(
     return model, _calibrate(model, facts, sum(len(annotation.labels) for annotation in dev))
 
 
+def read_corpora(data: Path, code: str, size: str) -> tuple[list[Annotation], list[Annotation]]:
+    """The training set and the dev set."""
+    recipe = language(code).recipe
+    if recipe and recipe.model_facts:
+        path = recipe.model_facts
+        return read_model_facts(path, data, code, "train"), read_model_facts(
+            path, data, code, "dev"
+        )
+    if recipe and recipe.tne:
+        folder = data / recipe.tne
+        training = read_tne(folder / "train.jsonl.xz", TNE_DOCUMENTS[size])
+        return training, read_tne(folder / "dev.jsonl.xz")
+    raise InputError(f"{language(code).english_name} has no recipe for prepositions.")
+
+
 @click.command(help=__doc__)
-@click.argument("train", type=common.PATH)
-@click.argument("dev", type=common.PATH)
+@click.argument("data", type=common.PATH)
+@click.option("--lang", type=click.Choice(LANGUAGES), required=True)
+@click.option("--size", type=click.Choice(list(TNE_DOCUMENTS)), default=DEFAULT_SIZE)
 @click.option("-o", "--output", type=common.PATH, required=True)
-@click.option("--documents", type=click.IntRange(1), default=1800, help="How many of TRAIN.")
-@click.option("--size", type=click.Choice(["small", "base"]), default=DEFAULT_SIZE)
 @common.db_option
-def main(train: Path, dev: Path, output: Path, documents: int, size: str, db: str | None) -> None:
-    Protected(db, [train, dev]).check(output)
-    model, figures = train_prepositions(read_tne(train, documents), read_tne(dev), db, size)
+def main(data: Path, lang: str, size: str, output: Path, db: str | None) -> None:
+    Protected(db, [data]).check(output)
+    model, figures = train_prepositions(*read_corpora(data, lang, size), db, size)
     model.write(output)
     click.echo(json.dumps(figures))
 

@@ -7,8 +7,8 @@ from typing import Any
 from kg.rules.calibration import Measured, as_json
 from kg.rules.files import Rule
 from kg.store import Store
-from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import outcomes_over
+from resolver.formats.alignment import Alignment
 from resolver.pipeline.batches import Pipeline
 from resolver.training.job import Job
 

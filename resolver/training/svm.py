@@ -11,9 +11,9 @@ from kg.store import Store
 from kg.support.errors import InputError
 from kg.support.formats import MODEL
 from resolver.analysis.document import Analysis
-from resolver.evaluation.alignment import Alignment
 from resolver.evaluation.api import over_corpus
 from resolver.evaluation.scoring import Scored, judge, summary
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import Gold
 from resolver.pipeline.batches import Pipeline
 from resolver.results import Outcome, Proposal

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kg.rules.files import RELATIONS
-from resolver.analysis.document import Analysis, Extent
-from resolver.evaluation.alignment import Alignment
+from resolver.analysis.document import Analysis
+from resolver.formats.alignment import Alignment
 from resolver.formats.record import relation_of
 from resolver.systems.hybrid.classes import (
     ELSEWHERE,
@@ -22,14 +22,9 @@ def targets(
     """The right classes of each markable, and each anaphor's relation."""
     gold, markables, width = alignment.gold, analysis.markables, candidates.shape[1]
     mentions = [alignment.of(markable) for markable in markables]
-    # Several markables may stand for one gold mention, but only one link from it counts.
-    standing: dict[Extent | None, int] = {}
-    for markable, mention in zip(markables, mentions, strict=True):
-        if mention not in standing or alignment.exact(markable.start_char, markable.end_char):
-            standing[mention] = markable.position
     classes = np.zeros((len(markables), class_count(width)), dtype=bool)
     relations = np.full(len(markables), NO_RELATION)
-    for mention, position in standing.items():
+    for mention, position in alignment.standing(markables).items():
         if mention is None:
             continue
         others = [mentions[at] if at >= 0 else None for at in candidates[position].tolist()]

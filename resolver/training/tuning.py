@@ -47,14 +47,13 @@ class Trainable:
     def read(self, frame: Frame, candidates: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         """The vectors of the frame's markables, and their attention to their `candidates`."""
         ids = torch.from_numpy(frame.ids)[None]
-        with torch.autocast("cpu", torch.bfloat16):
-            output = self.model(ids, output_attentions=True, output_hidden_states=True)
-        states = [output.hidden_states[layer][0].float() for layer in self.states]
+        output = self.model(ids, output_attentions=True, output_hidden_states=True)
+        states = [output.hidden_states[layer][0] for layer in self.states]
         attending = torch.from_numpy(frame.attending)
         attention = torch.cat(
             [output.attentions[layer - 1][0].index_select(1, attending) for layer in self.attention]
         )
-        return _vectors(frame, states), _attention_to(frame, attention.float(), candidates)
+        return _vectors(frame, states), _attention_to(frame, attention, candidates)
 
 
 def _within(frame: Frame, before: np.ndarray, last: np.ndarray) -> torch.Tensor:

@@ -32,10 +32,11 @@ from kg.support.errors import BridgegraphError, InputError, QueryError, RuleErro
 from resolver.formats.jsonl import text_record
 from resolver.pipeline import building
 from resolver.pipeline.batches import Pipeline
-from resolver.registry import SYSTEMS
+from resolver.registry import LLM, SYSTEMS
 from resolver.results import Resolution
 from resolver.results.page import STATIC
 from resolver.settings import Settings
+from resolver.systems.llm.server import host_of
 from resolver.web import entities, reviewing, views
 from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
@@ -89,7 +90,12 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
     app.add_middleware(Guard, token=token)
     app.mount("/static", StaticFiles(directory=STATIC))
     lent = Lender(db)
-    private = [*rules, *filter(None, [settings.weights]), *store_files(db)[:1]]
+    private = [
+        *rules,
+        *filter(None, [settings.weights, settings.llm_answers]),
+        *settings.examples,
+        *store_files(db)[:1],
+    ]
     paths = [str(spelling) for path in private for spelling in (path, path.resolve())]
     pipelines: dict[str, Pipeline] = {}
 
@@ -135,7 +141,8 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
             for r in list_rules(rules=rules)
         ]
         return {
-            "systems": list(SYSTEMS),
+            "systems": [name for name in SYSTEMS if name != LLM.name or settings.entry == LLM],
+            "llm_host": host_of(settings),
             "system": settings.system,
             "languages": LANGUAGES,
             "rules": listed,

@@ -45,6 +45,34 @@ def _inflected(*stems: str) -> str:
     return " ".join(stem + end for stem in stems for end in ("", "e", "em", "en", "er", "es"))
 
 
+NEAREST_PREPOSITIONS = {
+    word: nearest
+    for nearest, words in {
+        "of": "von vom",
+        "in": "in im",
+        "for": "für fürs",
+        "from": "aus seit ab",
+        "at": "an am bei beim",
+        "to": "zu zum zur bis ans",
+        "on": "auf aufs",
+        "with": "mit",
+        "by": "durch",
+        "about": "über",
+        "against": "gegen",
+        "after": "nach",
+        "between": "zwischen",
+        "before": "vor",
+        "during": "während",
+        "near": "neben nahe",
+        "under": "unter",
+        "into": "ins",
+        "around": "um",
+        "outside": "außerhalb",
+        "inside": "innerhalb",
+    }.items()
+    for word in words.split()
+}
+
 LANGUAGE = Language(
     code="de",
     english_name="German",
@@ -91,6 +119,7 @@ LANGUAGE = Language(
     name_part=("NE", "pnc"),
     name_hints=NAME_HINTS,
     of_words=word_set("von vom"),
+    nearest_prepositions=NEAREST_PREPOSITIONS,
     grammar=GRAMMAR,
     resources=("translations", "germanet"),
     list_hints=LIST_HINTS,

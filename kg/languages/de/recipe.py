@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from kg.languages.base import JudgeRecipe, Recipe
+from kg.languages.base import MODEL_LABELS, JudgeRecipe, Recipe
+
+ON_MODEL_LABELS = [(MODEL_LABELS,)]
 
 RECIPE = Recipe(
     # DIRNDL states no licence, so it only sets confidence and threshold.
@@ -12,8 +14,9 @@ RECIPE = Recipe(
     },
     dev=("dirndl/train.conll", "dirndl/dev.conll"),
     labelled_prose=Path(__file__).with_name("prose.jsonl"),
+    model_facts=Path(__file__).with_name("facts.jsonl.xz"),
     judges={
-        "small": JudgeRecipe(on_model_labels=2),
-        "base": JudgeRecipe(on_model_labels=3),
+        "small": JudgeRecipe(networks=2 * [ON_MODEL_LABELS]),
+        "base": JudgeRecipe(networks=3 * [ON_MODEL_LABELS]),
     },
 )

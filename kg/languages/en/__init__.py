@@ -102,7 +102,6 @@ LANGUAGE = Language(
     name_hints=NAME_HINTS,
     find_verbs=find_verbs,
     of_words=word_set("of"),
-    article="the",
     grammar=GRAMMAR,
     counted_prepositions="top3",
     resources=("wordnet", "nombank", "treebank", "inquirer"),

@@ -1,19 +1,23 @@
 """How the bundled English judges are trained. docs/hybrid.md gives the method."""
 
-from kg.languages.base import JudgeRecipe, Recipe
+from pathlib import Path
+
+from kg.languages.base import GOLD, MODEL_LABELS, JudgeRecipe, Recipe
+
+ON_BOTH = [(GOLD, MODEL_LABELS)]
+IN_TURN = [(MODEL_LABELS,), (GOLD,)]
 
 RECIPE = Recipe(
     gold="gumbridge/train",
-    warming_corpus="tne/train.jsonl.xz",
-    warming_documents=1500,
-    model_labels={"model-labelled/en.jsonl.xz": 1.5},
-    passages={"en-wikipedia": 110, "en-openstax": 70, "en-onestop": 90, "en-presidents": 40},
+    model_labels={
+        "model-labelled/en.jsonl.xz": 1.5,
+        Path(__file__).with_name("labels.jsonl.xz"): 1,  # the coreference of those passages
+    },
     dev=("gumbridge/dev",),
+    tne="tne",
     judges={
-        "small": JudgeRecipe(distilled_from="base", times_the_passages=3),
-        "base": JudgeRecipe(
-            is_warmed=True, teachers=2, keeps_teachers=True, taught_by=("large", "base")
-        ),
-        "large": JudgeRecipe(teachers=2, keeps_teachers=True, partner="base"),
+        "small": JudgeRecipe(student_of="base"),
+        "base": JudgeRecipe(networks=(IN_TURN, IN_TURN, ON_BOTH)),
+        "large": JudgeRecipe(networks=(IN_TURN, IN_TURN), partner="base"),
     },
 )

@@ -30,6 +30,7 @@ class Probabilities(NamedTuple):
     bridging: np.ndarray
     coreference: np.ndarray
     relations: np.ndarray
+    types: np.ndarray | None = None  # markables x `TYPES`, from a judge that has learned them
 
 
 class Option(NamedTuple):
@@ -73,11 +74,13 @@ def average_probabilities(members: Sequence[Scores], candidates: np.ndarray) -> 
 
 def blended(opinions: Sequence[Probabilities]) -> Probabilities:
     """The mean of several judges' probabilities, with the first one's relations."""
+    types = [opinion.types for opinion in opinions if opinion.types is not None]
     return Probabilities(
         elsewhere=np.mean([opinion.elsewhere for opinion in opinions], axis=0),
         bridging=np.mean([opinion.bridging for opinion in opinions], axis=0),
         coreference=np.mean([opinion.coreference for opinion in opinions], axis=0),
         relations=opinions[0].relations,
+        types=np.mean(types, axis=0) if types else None,
     )
 
 
@@ -90,8 +93,11 @@ class Decoder:
         self.entities: list[int] = []  # for each markable, the first of its entity
         self.judgements: list[Judgement] = []
         self.coreferent: list[Coreferent] = []
+        self.types: list[np.ndarray] = []  # a row for each markable, if the judge gives any
 
     def add(self, probabilities: Probabilities, candidates: np.ndarray) -> None:
+        if probabilities.types is not None:
+            self.types.extend(probabilities.types)
         anaphoricity = probabilities.elsewhere + probabilities.bridging.sum(axis=1)
         for row, others in enumerate(candidates.tolist()):
             position = len(self.entities)

@@ -7,7 +7,7 @@ import numpy as np
 
 from resolver.analysis.document import Analysis, Markable
 from resolver.results.layers.facts import FoundFact
-from resolver.systems.hybrid.decoding import logit
+from resolver.systems.hybrid.decoding import Decoder, logit
 from resolver.systems.hybrid.prepositions import (
     CLASSES,
     FIRST_PREPOSITION,
@@ -41,19 +41,20 @@ class Collector:
         self.weight = np.zeros(candidates.shape, np.float16)
         self.scored: list[ScoredPairs] = []
 
-    def following(self, windows: Iterable[Window]) -> Iterator[Window]:
+    def following(self, windows: Iterable[Window], decoder: Decoder) -> Iterator[Window]:
+        """`decoder` takes each window before the next is asked for."""
         for window in windows:
             self.reader.see(window)
-            self._note_prepositions(window)
             if self.wants_facts:
                 self.scored.append(score_window(self.reader, window))
+            judged = len(decoder.judgements)
             yield window
+            self._note_prepositions(window, [each.anaphor for each in decoder.judgements[judged:]])
 
-    def _note_prepositions(self, window: Window) -> None:
-        markables = self.analysis.markables[window.markables]
-        may_bridge = np.array([markable.form != "pronoun" for markable in markables], dtype=bool)
-        rows, columns = np.nonzero((self.candidates[window.markables] >= 0) & may_bridge[:, None])
-        rows += window.first
+    def _note_prepositions(self, window: Window, anaphors: Sequence[int]) -> None:
+        nouns = [at for at in anaphors if self.analysis.markables[at].form != "pronoun"]
+        places, columns = np.nonzero(self.candidates[nouns] >= 0)
+        rows = np.array(nouns, dtype=int)[places]
         classes = self.reader.probabilities(window, rows, self.candidates[rows, columns])
         prepositions = classes[:, FIRST_PREPOSITION:]
         self.best[rows, columns] = FIRST_PREPOSITION + prepositions.argmax(axis=1)

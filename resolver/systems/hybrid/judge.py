@@ -17,7 +17,7 @@ from kg.support.files import replacing
 from kg.support.formats import MODEL
 from resolver.registry import HYBRID
 from resolver.results import Proposal
-from resolver.systems.hybrid import network
+from resolver.systems.hybrid import mention_types, network
 from resolver.systems.hybrid.classes import NO_RELATION
 from resolver.systems.hybrid.decoding import (
     Decoder,
@@ -27,6 +27,7 @@ from resolver.systems.hybrid.decoding import (
     average_probabilities,
     blended,
     logit,
+    softmax,
 )
 from resolver.systems.hybrid.features import Features, matrix
 from resolver.systems.hybrid.windows import Window
@@ -100,6 +101,7 @@ class Judge:
     deviation: np.ndarray
     input_scales: Tensors  # for quantising the encoder
     tuned: Tensors = field(default_factory=dict)  # the encoder's tensors that training changed
+    types: Tensors = field(default_factory=dict)  # the network for entity types, if it has one
 
     def confidence(self, choice: Choice) -> float:
         *weights, bias = self.card.calibration
@@ -125,15 +127,19 @@ class Judge:
             for weights, earlier in zip(self.members, antecedents, strict=True):
                 anaphors, earlier[rows] = network.project(weights, vectors, unary[rows])
                 scores.append(network.score(weights, anaphors, earlier[candidates], pairs))
-            yield average_probabilities(scores, candidates)
+            types = self._type_shares(vectors, unary[rows])
+            yield average_probabilities(scores, candidates)._replace(types=types)
+
+    def _type_shares(self, vectors: np.ndarray, unary: np.ndarray) -> np.ndarray | None:
+        return softmax(mention_types.logits(self.types, vectors, unary)) if self.types else None
 
     def write(self, path: Path) -> None:
         tensors = {"mean": self.mean, "deviation": self.deviation}
         tensors |= {f"spread/{name}": values for name, values in self.input_scales.items()}
         tensors |= {f"tuned/{name}": values for name, values in self.tuned.items()}
-        for number, member in enumerate(self.members):
+        for group, weights in [*enumerate(self.members), ("types", self.types)]:
             tensors |= {
-                f"{number}/{name}": values.astype(np.float16) for name, values in member.items()
+                f"{group}/{name}": values.astype(np.float16) for name, values in weights.items()
             }
         about = {"format": MODEL.current, "system": HYBRID.name, "members": len(self.members)}
         with replacing(path) as scratch:
@@ -142,13 +148,11 @@ class Judge:
             )
 
 
-def decide(features: Features, *opinions: Iterable[Probabilities]) -> Decoder:
-    """From the probabilities of judges whose encoders cut a text into the same windows."""
-    decoder = Decoder(features.analysis.given_anaphors(), set(features.by_anaphor))
+def decide(decoder: Decoder, features: Features, *opinions: Iterable[Probabilities]) -> None:
+    """Fill `decoder`, from judges whose encoders cut a text into the same windows."""
     for window in map(blended, zip(*opinions, strict=True)):
         first = len(decoder.entities)
         decoder.add(window, features.candidates[first : first + len(window.elsewhere)])
-    return decoder
 
 
 def joined_pairs(named: Tensors, names: Sequence[str], attention: np.ndarray) -> np.ndarray:
@@ -170,10 +174,10 @@ def read_judge(path: Path) -> Judge:
                 if name.startswith(prefix)
             }
 
-        members = [
-            {name: values.astype(np.float32) for name, values in group(f"{number}/").items()}
-            for number in range(about.pop("members"))
-        ]
+        def weights(prefix: str) -> Tensors:
+            return {name: values.astype(np.float32) for name, values in group(prefix).items()}
+
+        members = [weights(f"{number}/") for number in range(about.pop("members"))]
         return Judge(
             card=JudgeCard(**about),
             members=members,
@@ -181,6 +185,7 @@ def read_judge(path: Path) -> Judge:
             deviation=tensors["deviation"],
             input_scales=group("spread/"),
             tuned=group("tuned/"),
+            types=weights("types/"),
         )
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror or 'cannot be read'}") from error

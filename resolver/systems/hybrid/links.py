@@ -21,14 +21,14 @@ def linked(
     proposals, links = list(features.proposals), []
     for alternatives in choices:
         best = max(alternatives, key=judge.confidence)
-        link = _proposal(judge, best)
+        link = proposal_of(judge, best)
         is_made = link.confidence >= threshold or anaphors_are_given
         if is_made:
             links.append(link)
         if is_made or link.confidence >= MIN_MISS:
             proposals += _best_and_runners_up(judge, best)
     if not anaphors_are_given:
-        links = _one_for_each_phrase(links, features.analysis)
+        links = one_for_each_phrase(links, features.analysis)
     return Outcome(features.analysis, proposals, links)
 
 
@@ -39,12 +39,12 @@ def _best_and_runners_up(judge: Judge, best: Choice) -> list[Proposal]:
         option for option in others[:STORED_RUNNERS_UP] if option.probability >= MIN_RUNNER_UP
     ]
     return [
-        _proposal(judge, best._replace(option=option, proposal=None))
+        proposal_of(judge, best._replace(option=option, proposal=None))
         for option in (best.option, *runners_up)
     ]
 
 
-def _one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Proposal]:
+def one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Proposal]:
     """A corpus may give a phrase twice, with and without its preposition: an Bord, Bord."""
     best: dict[tuple[int, int], Proposal] = {}
     for link in sorted(links, key=lambda link: -link.confidence):
@@ -53,7 +53,7 @@ def _one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Prop
     return sorted(best.values(), key=lambda link: link.anaphor)
 
 
-def _proposal(judge: Judge, choice: Choice) -> Proposal:
+def proposal_of(judge: Judge, choice: Choice) -> Proposal:
     judgement, option, by_rule, _ = choice
     evidence = {
         "anaphoricity": round(judgement.anaphoricity, 3),
@@ -63,7 +63,7 @@ def _proposal(judge: Judge, choice: Choice) -> Proposal:
     if by_rule and (option.relation == NO_RELATION or by_rule.relation not in RELATIONS):
         relation = by_rule.relation
     else:
-        relation = RELATIONS[option.relation]
+        relation = "associative" if option.relation == NO_RELATION else RELATIONS[option.relation]
     preposition = default_preposition(relation)
     if preposition and by_rule and by_rule.preposition:
         preposition = by_rule.preposition

@@ -35,12 +35,12 @@ def shapes(
     }
 
 
-def _unchanged(hidden: Array) -> Array:
+def unchanged(hidden: Array) -> Array:
     return hidden
 
 
 def project(
-    weights: Weights, vectors: Array, unary: Array, drop: Callable[[Array], Array] = _unchanged
+    weights: Weights, vectors: Array, unary: Array, drop: Callable[[Array], Array] = unchanged
 ) -> tuple[Array, Array]:
     """Each markable as an anaphor and as an antecedent.
 

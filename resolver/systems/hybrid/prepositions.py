@@ -1,6 +1,7 @@
 """A second network on the encoder's pass: by which preposition, if any, two phrases connect."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
+from kg.languages import language
 from kg.languages.base import PREPOSITIONS
 from kg.rules.calibration import check_model
 from kg.support.files import replacing
@@ -64,15 +66,22 @@ def read_preposition_model(path: Path) -> PrepositionModel:
 
 def unary_features(analysis: Analysis) -> list[Named]:
     return [
-        describe(m, _NO_KNOWLEDGE, ())
-        | {f"preposition={m.preposition if m.preposition in PREPOSITIONS else None}": 1.0}
-        for m in analysis.markables
+        describe(m, _NO_KNOWLEDGE, ()) | {f"preposition={written}": 1.0}
+        for m, written in zip(analysis.markables, _written_prepositions(analysis), strict=True)
     ]
 
 
-def takes_part(m: Markable) -> bool:
+def _written_prepositions(analysis: Analysis) -> list[str | None]:
+    """The one before each markable, as one of `CLASSES`."""
+    nearest = language(str(analysis.document.language)).nearest_prepositions
+    written = [nearest.get(m.preposition, m.preposition) for m in analysis.markables]
+    return [word if word in PREPOSITIONS else None for word in written]
+
+
+def takes_part(m: Markable, markables: Sequence[Markable]) -> bool:
     """TNE connects base phrases, so it says nothing of what stands inside one."""
-    is_prenominal = m.role in ("modifier", "possessor")
+    follows_its_noun = m.parent >= 0 and markables[m.parent].head_start < m.head_start
+    is_prenominal = m.role == "modifier" or (m.role == "possessor" and not follows_its_noun)
     return not (is_prenominal or m.coordinated or m.expletive)
 
 
@@ -91,13 +100,8 @@ class Pairs:
             name: np.array([codes.setdefault(getattr(m, name), len(codes)) for m in markables])
             for name in ("lemma", "governor")
         }
-        self.prepositions = np.array(
-            [
-                CLASSES.index(m.preposition) if m.preposition in CLASSES else NO_PREPOSITION
-                for m in markables
-            ]
-        )
-        self.taking_part = np.array([takes_part(m) for m in markables], dtype=bool)
+        self.prepositions = np.array(list(map(CLASSES.index, _written_prepositions(analysis))))
+        self.taking_part = np.array([takes_part(m, markables) for m in markables], dtype=bool)
 
     def in_view(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
         """The subjects and objects of the pairs for which this window is responsible."""

@@ -19,6 +19,7 @@ from resolver.systems.hybrid.facts import Collector
 from resolver.systems.hybrid.features import Features, candidate_matrices
 from resolver.systems.hybrid.judge import choices, decide, read_judge
 from resolver.systems.hybrid.links import linked
+from resolver.systems.hybrid.mention_types import learned_type
 from resolver.systems.hybrid.panel import Models, Panel
 from resolver.systems.hybrid.verdicts import verdicts
 from resolver.systems.hybrid.windows import Window
@@ -81,6 +82,7 @@ class Hybrid(RuleSystem):
             choose_prepositions,
             self.find_facts,
             list_entities,
+            type_entities,
         ]
 
     def judge(self, draft: JudgeDraft) -> JudgeDraft:
@@ -110,17 +112,19 @@ class Hybrid(RuleSystem):
     def _read(self, panel: Panel, features: Features) -> tuple[Decoder, Collector | None]:
         """Each encoder passes over the text once, for its judge and for the prepositions."""
         analysis, collector = features.analysis, None
+        decoder = Decoder(analysis.given_anaphors(), set(features.by_anaphor))
         windows = [self.encode(member.encoder, analysis) for member in panel.members]
         if panel.prepositions:
             collector = Collector(
                 panel.prepositions, analysis, features.candidates, self.settings.facts
             )
-            windows[-1] = collector.following(windows[-1])
+            windows[-1] = collector.following(windows[-1], decoder)
         opinions = [
             member.judge.probabilities(features, its_windows)
             for member, its_windows in zip(panel.members, windows, strict=True)
         ]
-        return decide(features, *opinions), collector
+        decide(decoder, features, *opinions)
+        return decoder, collector
 
     def find_facts(self, draft: JudgeDraft) -> JudgeDraft:
         if not (draft.collector and self.settings.facts):
@@ -150,3 +154,14 @@ def choose_prepositions(draft: JudgeDraft) -> JudgeDraft:
         return replace(link, preposition=chosen or link.preposition)
 
     return replace(draft, chosen=list(map(with_preposition, draft.chosen)))
+
+
+def type_entities(draft: JudgeDraft) -> JudgeDraft:
+    """Under a judge that has learned no types, each entity keeps that of the word lists."""
+    if not (draft.decoder and draft.decoder.types):
+        return draft
+    entities = [
+        replace(entity, type=learned_type(draft.analysis, entity, draft.decoder.types))
+        for entity in draft.entities
+    ]
+    return replace(draft, entities=entities)

@@ -35,7 +35,11 @@ class Window:
         head_to_head = self.attention[..., : self.attention.shape[2] // ATTENTION_KINDS]
         forth, back = self.attention[rows, other_rows], head_to_head[other_rows, rows]
         both = np.concatenate([forth, back], axis=-1, dtype=np.float32)
-        return np.log1p(ATTENTION_GAIN * both) * in_sight(rows, other_rows)[..., None]
+        both[~in_sight(rows, other_rows)] = 0
+        # This takes a third of the time of `log1p`, which most processors run a number at a time.
+        both *= ATTENTION_GAIN
+        both += 1
+        return np.log(both, out=both)
 
 
 def candidate_rows(
@@ -140,8 +144,8 @@ def _between(
     """
     from_openings, from_heads = np.split(attention, 2, axis=1)
     sums = np.cumsum(from_heads, axis=2)
-    to_phrases = np.maximum(sums[..., ends] - sums[..., openings - 1], 0)
-    kinds = [from_heads[..., heads], from_openings[..., heads], to_phrases]
+    to_phrases = np.maximum(sums.take(ends, axis=2) - sums.take(openings - 1, axis=2), 0)
+    kinds = [from_heads.take(heads, axis=2), from_openings.take(heads, axis=2), to_phrases]
     return np.concatenate(kinds).transpose(1, 2, 0)
 
 

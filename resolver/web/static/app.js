@@ -107,10 +107,18 @@ actions.cypher = (fields) => fill("cypher", async () => {
   return [note(plural(found.rows.length, "row") + (found.truncated ? "; the rest were cut off" : "")), shown];
 });
 
+function showWhereTextGoes() {
+  const notice = document.getElementById("llm-notice");
+  notice.hidden = !(info.llm_host && form("resolve").system.value === "llm");
+  notice.textContent = `This system sends your text to ${info.llm_host}.`;
+}
+
 async function start() {
   info = await call("info");
   options(form("resolve").system, info.systems);
   form("resolve").system.value = info.system;
+  form("resolve").system.addEventListener("change", showWhereTextGoes);
+  showWhereTextGoes();
   options(form("lemma").language, info.languages);
   form("resolve").language.append(...info.languages.map((code) => element("option", {}, code)));
   options(form("cypher").named, ["", ...Object.keys(info.queries)]);

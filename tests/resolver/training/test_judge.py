@@ -10,18 +10,14 @@ from support import HOUSE, need, need_encoder
 
 from bridgegraph import InputError, Resolver, evaluate, train
 from kg.languages import language
-from resolver.analysis.analyser import Analyser
-from resolver.analysis.document import Document
-from resolver.evaluation.corpus import read_gold
+from resolver.formats.corpus import read_gold
 from resolver.formats.reading import Reader
 from resolver.pipeline.building import build_pipeline, opened
 from resolver.systems.bundled import bundled_weights
 from resolver.systems.hybrid.classes import bridging_columns
 from resolver.systems.hybrid.decoding import Probabilities
 from resolver.systems.hybrid.judge import read_judge
-from resolver.training.deletion import with_deletions
 from resolver.training.examples import LAYERS, ExampleMaker, Labelled
-from resolver.training.teaching import taught
 
 
 @pytest.fixture
@@ -135,32 +131,8 @@ def test_tuning_reads_what_onnx_does_and_its_judge_runs_from_the_file(gold, embe
     assert loaded.encoder.signature != maker.encoder.signature
 
 
-@pytest.mark.parametrize(
-    ("text", "edited", "head"),
-    [
-        ("We sold a ship. The mast of the ship broke.", "We sold a ship. The mast broke.", "mast"),
-        ("We sold a ship. The ship's mast broke.", "We sold a ship. The mast broke.", "mast"),
-        (
-            "Ein Schiff sank. Der Mast des Schiffes brach.",
-            "Ein Schiff sank. Der Mast brach.",
-            "Mast",
-        ),
-        ("It rained. The mast of the ship broke.", "It rained. The mast of the ship broke.", None),
-    ],
-)
-def test_deleting_an_owner_that_was_mentioned_makes_a_link(text, edited, head):
-    document, deletions = with_deletions(Analyser()([Document("d", text)])[0])
-    assert document.text == edited
-    assert [edited[deletion.head :].split()[0] for deletion in deletions] == (
-        [head] if head else []
-    )
-
-
-def test_a_made_link_outweighs_the_teacher():
-    classes = np.array([[True] * 6, [False, False, False, True, False, False]])
-    bridging = np.array([[0.2, 0.1]] * 2)
-    opinion = Probabilities(np.zeros(2), bridging, 0 * bridging, None)
-    shares = taught(Labelled(None, classes, None), opinion).classes
-    np.testing.assert_allclose(
-        shares[:, [0, 2, 3]], [[0.7, 0.2, 0.1], [0.28, 0.08, 0.64]], atol=0.01
-    )
+def test_a_teachers_opinion_has_a_share_for_each_class():
+    bridging, coreference = np.array([[0.2, 0.1]]), np.array([[0.0, 0.3]])
+    teacher = Probabilities(np.array([0.05]), bridging, coreference, None)
+    opinion = Labelled(None, None, None).taught(teacher).opinion
+    np.testing.assert_allclose(opinion, [[0.35, 0.05, 0.2, 0.1, 0, 0.3]], atol=0.001)

@@ -2,10 +2,12 @@
 
 import shutil
 from dataclasses import replace
+from itertools import product
 
 import pytest
+from everyday import as_gold
 from support import HAUS, HOUSE, need, need_encoder, pairs
-from tiny_data import write_data, write_lines, write_records
+from tiny_data import as_model_labelled, write_data, write_lines, write_records
 
 from bridgegraph import InputError, Resolver
 from kg.languages import de, en
@@ -14,7 +16,7 @@ from resolver.systems.bundled import PREPOSITION_WEIGHTS, bundled_weights
 from resolver.systems.hybrid.judge import read_judge
 from resolver.systems.hybrid.prepositions import read_preposition_model
 from resolver.training.examples import LAYERS, Layers
-from resolver.training.passages import labelled_prose, passages
+from resolver.training.passages import labelled_prose
 
 SMALL = en.LANGUAGE.encoders["small"]
 # The number of networks in each judge, in the order of `make weights`.
@@ -33,13 +35,20 @@ def data(tmp_path_factory):
     folder = write_data(tmp_path_factory.mktemp("data"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(vars(de.LANGUAGE), "recipe", with_prose(folder / "prose.jsonl"))
+        labels = {"model-labelled/en.jsonl.xz": 1.5}
+        patch.setitem(vars(en.LANGUAGE), "recipe", replace(en.LANGUAGE.recipe, model_labels=labels))
         yield folder
 
 
 def with_prose(path):
     """The project's own labels are left out, as they name lines of the real corpora."""
     labels = {"model-labelled/de.jsonl.xz": 1.5}
-    return replace(de.LANGUAGE.recipe, labelled_prose=path, model_labels=labels)
+    return replace(
+        de.LANGUAGE.recipe,
+        labelled_prose=path,
+        model_labels=labels,
+        model_facts=path.with_name("facts.jsonl"),
+    )
 
 
 @pytest.fixture
@@ -78,18 +87,18 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
     from resolver.training import bundled, prepositions
 
     trained = [build_judge(data, embedded, *judge) for judge in JUDGES]
-    # English `base` takes a warmed network, four teachers and a student; `large` has two of them.
-    assert trained == [6, 2, 0, 3, 2]
-    for size in ("base", "small"):
-        target = bundled_weights(PREPOSITION_WEIGHTS, "en", size)
-        tne = data / "tne/train.jsonl.xz", data / "tne/dev.jsonl.xz"
-        run(prepositions.main, *tne, "--size", size, "-o", target, "--db", embedded)
+    # All English networks but one have two stages. Each English judge learns types too.
+    assert trained == [6, 3, 5, 3, 2]
+    for code, size in product(("en", "de"), ("base", "small")):
+        target = bundled_weights(PREPOSITION_WEIGHTS, code, size)
+        run(prepositions.main, data, "--lang", code, "--size", size, "-o", target, "--db", embedded)
         assert read_preposition_model(target).card.state_layers == SHALLOW[size].states
 
     files = {judge: bundled_weights("hybrid", *judge) for judge in JUDGES}
     judges = {judge: read_judge(path) for judge, path in files.items()}
     assert {key: len(judge.members) for key, judge in judges.items()} == JUDGES
     assert [key for key, judge in judges.items() if judge.tuned] == [("en", "small")]
+    assert [code for (code, _), judge in judges.items() if judge.types] == ["en"] * 3
     assert [judge.card.partner for judge in judges.values()] == ["", "", "base", "", ""]
     for code, size in JUDGES:
         options = {"size": size, "facts": True, "min_confidence": 0, "store": False}
@@ -99,24 +108,23 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
             assert ("The roof", "a house") in [link[:2] for link in pairs(resolved)]
         else:  # The encoder that stands in here reads no German, so any antecedent will do.
             assert "Der Keller" in [link.anaphor.text for link in resolved.links]
-        assert bool(resolved.facts) == (code == "en")
+        assert resolved.facts
 
     written = {judge: path.read_bytes() for judge, path in files.items()}
     with monkeypatch.context() as patch:
-        for name in ("fit", "tune"):
+        for name in ("fit", "tune", "fit_types"):
             patch.setattr(bundled, name, lambda *_: pytest.fail("A network was trained again."))
         for judge, path in files.items():
             path.unlink()
             build_judge(data, embedded, *judge)
             assert path.read_bytes() == written[judge]
 
-    # With other raw text the teachers stay, but `base` has a new student.
+    # With other model labels, only the network for types stays.
     changed = shutil.copytree(data, tmp_path / "changed")
-    write_lines(changed / "text-corpora/en-onestop.txt.xz", ["We met a band. The singer smiled."])
-    assert build_judge(changed, embedded, "en", "base") == 1
-    # With its own data unchanged, `small` must still learn from that new `base`.
-    assert build_judge(data, embedded, "en", "small") == 2
-    assert files["en", "small"].read_bytes() != written["en", "small"]
+    band = as_model_labelled(as_gold("band", "We met [a band]1. {The singer}1 smiled."))
+    write_records(changed / "model-labelled/en.jsonl.xz", [band])
+    assert build_judge(changed, embedded, "en", "base") == 5
+    assert files["en", "base"].read_bytes() != written["en", "base"]
 
 
 def test_a_size_without_a_recipe_is_refused(data, embedded, tmp_path):
@@ -127,12 +135,10 @@ def test_a_size_without_a_recipe_is_refused(data, embedded, tmp_path):
         run(main, data, "--lang", "de", "--size", "large", "-o", tmp_path / "w", "--db", embedded)
 
 
-def test_raw_text_stays_away_from_the_dev_set_whose_lines_are_checked(tmp_path, monkeypatch):
+def test_the_lines_of_the_dev_set_are_checked(tmp_path, monkeypatch):
     write_lines(tmp_path / "prose.txt.xz", ["Es regnet."] * 1000)
     labelled = {"corpus": "prose", "lines": [450, 451], "sha256": "0" * 12, "links": []}
     write_records(tmp_path / "dev.jsonl", [labelled])
     monkeypatch.setitem(vars(de.LANGUAGE), "recipe", with_prose(tmp_path / "dev.jsonl"))
-    taken = [passage.id for passage in passages(tmp_path, {"prose": 5}, "de")]
-    assert taken == ["prose-0", "prose-200", "prose-800"]
     with pytest.raises(InputError, match="lines 450 to 451 are not those that were labelled"):
         labelled_prose(tmp_path, "de")

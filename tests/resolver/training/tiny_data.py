@@ -3,12 +3,10 @@
 import hashlib
 import json
 import lzma
+import shutil
 
 from everyday import EVERYDAY, as_gold
-
-# In the first line an owner can be deleted.
-RAW_LINES = ["We sold a ship. The mast of the ship broke.", "Ann has a car. The tyres are flat."]
-RAW_CORPORA = ["en-wikipedia", "en-openstax", "en-onestop", "en-presidents"]
+from support import DATA
 
 
 def write_lines(path, lines):
@@ -72,6 +70,23 @@ def as_model_labelled(gold):
     return {"id": gold["id"], "genre": "everyday", "text": gold["text"], "links": links}
 
 
+def as_model_facts(gold, id_, split, prepositions):
+    links = as_model_labelled(gold)["links"]
+    heads = [link[end]["head_start"] for link in links for end in ("anaphor", "antecedent")]
+    heads = list(dict.fromkeys(heads))
+    facts = [
+        [
+            heads.index(link["anaphor"]["head_start"]),
+            word,
+            heads.index(link["antecedent"]["head_start"]),
+        ]
+        for link, word in zip(links, prepositions, strict=False)
+    ]
+    digest = hashlib.sha256(gold["text"].encode()).hexdigest()[:12]
+    entities = [[head] for head in heads]
+    return {"id": id_, "split": split, "sha256": digest, "entities": entities, "facts": facts}
+
+
 def write_data(folder):
     """`prose.jsonl` stands for the German prose, whose digests are those of the real corpora."""
     english, german = (
@@ -79,16 +94,22 @@ def write_data(folder):
         for code in ("en", "de")
     )
     write_records(folder / "gumbridge/train/a.jsonl", english[5:])
+    shutil.copy(DATA / "rent.tsv", folder / "gumbridge/train")  # which has entity types
     write_records(folder / "gumbridge/dev/a.jsonl", english[:5])
     write_records(folder / "tne/train.jsonl.xz", [as_tne(gold, ["of", "of"]) for gold in english])
     # Dev disagrees on every second link, as calibration needs wrong facts too.
     write_records(folder / "tne/dev.jsonl.xz", [as_tne(gold, ["of", "in"]) for gold in english])
     write_records(folder / "dirndl/train.conll", german[:2])
     write_records(folder / "dirndl/dev.conll", german[2:4])
-    for name in RAW_CORPORA:
-        write_lines(folder / f"text-corpora/{name}.txt.xz", RAW_LINES)
+    write_records(folder / "model-labelled/en.jsonl.xz", map(as_model_labelled, english[5:]))
     write_records(folder / "model-labelled/de.jsonl.xz", map(as_model_labelled, german))
     prose = german[4:8]
     write_lines(folder / "text-corpora/de-klexikon.txt.xz", [gold["text"] for gold in prose])
     write_records(folder / "prose.jsonl", [as_prose(gold, n) for n, gold in enumerate(prose, 1)])
+    facts = [as_model_facts(gold, gold["id"], "train", ["of", "of"]) for gold in german]
+    facts += [
+        as_model_facts(gold, f"de-klexikon-{n}", "dev", ["of", "in"])
+        for n, gold in enumerate(prose, 1)
+    ]
+    write_records(folder / "facts.jsonl", facts)
     return folder

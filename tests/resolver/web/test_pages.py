@@ -56,6 +56,14 @@ def test_a_text_is_stored_and_replaced_only_when_confirmed(page, serve, embedded
     assert page.locator("img").count() == 0
 
 
+def test_the_page_says_where_a_language_model_gets_the_text(page, serve, embedded):
+    page.goto(serve(embedded, system="llm", llm_model="m", llm_url="http://127.0.0.1:9/v1"))
+    notice = page.get_by_text("This system sends your text to 127.0.0.1:9.")
+    expect(notice).to_be_visible()
+    page.get_by_label("System").first.select_option("hybrid")
+    expect(notice).to_be_hidden()
+
+
 def test_a_preview_equals_a_run(page, serve, db, tmp_path):
     texts = {
         "a": TWO,

@@ -1,6 +1,7 @@
 """Match the spans of a system with the mentions of the annotation."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
 from kg.support.errors import InputError
@@ -42,6 +43,15 @@ class Alignment:
 
     def of(self, markable: Markable) -> Extent | None:
         return self.mention(markable.start_char, markable.end_char, markable.head_start)
+
+    def standing(self, markables: Sequence[Markable]) -> dict[Extent | None, int]:
+        """Several markables may stand for one gold mention. This is the one whose link counts."""
+        positions: dict[Extent | None, int] = {}
+        for markable in markables:
+            mention = self.of(markable)
+            if mention not in positions or self.exact(markable.start_char, markable.end_char):
+                positions[mention] = markable.position
+        return positions
 
     def is_right(self, anaphor: Extent | None, antecedent: Extent | None) -> bool:
         """Whether this is an earlier mention of an entity to which the anaphor is bridged."""

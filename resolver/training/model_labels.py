@@ -26,19 +26,11 @@ from resolver.systems.hybrid.classes import (
     coreference_columns,
 )
 from resolver.systems.hybrid.features import Features
+from resolver.systems.llm.answers import ModelLink
 from resolver.training.examples import Labelled
 from resolver.training.passages import TEXTS, excerpt, is_the_text
 
 Span = dict[str, int]  # with `start`, `end` and `head_start`
-
-
-class ModelLink(NamedTuple):
-    """Between the positions of two markables."""
-
-    anaphor: int
-    antecedent: int
-    probability: float
-    relation: str
 
 
 class PlacedLabels(NamedTuple):
@@ -93,7 +85,7 @@ class Passage:
         if self.entities is None:
             classes[:, coreference_columns(width)] = candidates >= 0
         relations, anaphoricity = np.full(count, NO_RELATION), np.zeros(count, np.float32)
-        for anaphor, antecedent, probability, relation in placed.links.values():
+        for anaphor, antecedent, probability, relation, _ in placed.links.values():
             is_antecedent = their_entities[anaphor] == entities[antecedent]
             classes[anaphor, bridging_columns(width)] = is_antecedent
             classes[anaphor, ELSEWHERE] = not is_antecedent.any()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kg.languages.base import Language, Pronoun, Word, pronouns, word_set
+from kg.languages.base import Language, Pronoun, Word, by_word, pronouns, word_set
 from kg.languages.de.hints import LIST_HINTS
 from kg.languages.de.lemmas import adjective_stem, compound_head, whole_lemma
 from kg.languages.de.names import NAME_HINTS
@@ -45,9 +45,8 @@ def _inflected(*stems: str) -> str:
     return " ".join(stem + end for stem in stems for end in ("", "e", "em", "en", "er", "es"))
 
 
-NEAREST_PREPOSITIONS = {
-    word: nearest
-    for nearest, words in {
+NEAREST_PREPOSITIONS = by_word(
+    **{
         "of": "von vom",
         "in": "in im",
         "for": "für fürs",
@@ -69,9 +68,8 @@ NEAREST_PREPOSITIONS = {
         "around": "um",
         "outside": "außerhalb",
         "inside": "innerhalb",
-    }.items()
-    for word in words.split()
-}
+    }
+)
 
 LANGUAGE = Language(
     code="de",

@@ -55,6 +55,13 @@ def logit(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
+def logistic(calibration: Sequence[float], signals: Sequence[float]) -> float:
+    """`calibration` has a weight for each signal, and then the bias."""
+    *weights, bias = calibration
+    margin = bias + sum(weight * signal for weight, signal in zip(weights, signals, strict=True))
+    return 0.5 + 0.5 * math.tanh(margin / 2)
+
+
 def average_probabilities(members: Sequence[Scores], candidates: np.ndarray) -> Probabilities:
     padding, width = np.where(candidates < 0, IMPOSSIBLE, 0), candidates.shape[1]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from resolver.analysis.document import Analysis, Markable
 from resolver.results.layers.facts import FoundFact
-from resolver.systems.hybrid.decoding import Decoder, logit
+from resolver.systems.hybrid.decoding import Decoder, logistic, logit
 from resolver.systems.hybrid.prepositions import (
     CLASSES,
     FIRST_PREPOSITION,
@@ -69,10 +69,9 @@ class Collector:
         return CLASSES[int(votes.argmax())]
 
     def facts(self, roots: Sequence[int], threshold: float) -> list[FoundFact]:
-        *weights, bias = self.model.card.calibration
         facts = []
         for fact, signals in candidate_facts(self.analysis.markables, self.scored, roots):
-            confidence = round(float(1 / (1 + np.exp(-bias - np.dot(weights, signals)))), 3)
+            confidence = round(logistic(self.model.card.calibration, signals), 3)
             if confidence >= threshold:
                 facts.append(fact._replace(confidence=confidence))
         return sorted(facts, key=lambda fact: (fact.subject, fact.object))

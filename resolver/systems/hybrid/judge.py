@@ -26,6 +26,7 @@ from resolver.systems.hybrid.decoding import (
     Probabilities,
     average_probabilities,
     blended,
+    logistic,
     logit,
     softmax,
 )
@@ -104,10 +105,7 @@ class Judge:
     types: Tensors = field(default_factory=dict)  # the network for entity types, if it has one
 
     def confidence(self, choice: Choice) -> float:
-        *weights, bias = self.card.calibration
-        terms = zip(weights, choice.signals(), strict=True)
-        margin = bias + sum(weight * signal for weight, signal in terms)
-        return 0.5 + 0.5 * math.tanh(margin / 2)
+        return logistic(self.card.calibration, choice.signals())
 
     def probabilities(
         self, features: Features, windows: Iterable[Window]

@@ -1,5 +1,9 @@
 """From the judge's choices to links, with their runners-up."""
 
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
 from kg.rules.files import RELATIONS, default_preposition
 from resolver.analysis.document import Analysis
 from resolver.results import Outcome, Proposal
@@ -13,22 +17,40 @@ MIN_RUNNER_UP = 0.01
 MIN_MISS = 0.06  # from here, a link below the threshold is kept as a proposal for reviewers
 
 
+class Candidate(NamedTuple):
+    """The best link of one anaphor."""
+
+    link: Proposal
+    # What reviewers are offered with it. This is asked only of links that are kept.
+    proposals: Callable[[], Sequence[Proposal]]
+
+
 def linked(
     judge: Judge, features: Features, choices: list[list[Choice]], threshold: float
 ) -> Outcome:
     """`choices` has a list for each markable that may be an anaphor."""
+    best_choices = (max(alternatives, key=judge.confidence) for alternatives in choices)
+    candidates = (
+        Candidate(proposal_of(judge, best), partial(_best_and_runners_up, judge, best))
+        for best in best_choices
+    )
+    return above_threshold(features, candidates, threshold)
+
+
+def above_threshold(
+    features: Features, candidates: Iterable[Candidate], threshold: float
+) -> Outcome:
+    """Where the anaphors are given, each gets its link whatever the confidence."""
     anaphors_are_given = features.analysis.document.anaphors is not None
     proposals, links = list(features.proposals), []
-    for alternatives in choices:
-        best = max(alternatives, key=judge.confidence)
-        link = proposal_of(judge, best)
+    for link, its_proposals in candidates:
         is_made = link.confidence >= threshold or anaphors_are_given
         if is_made:
             links.append(link)
         if is_made or link.confidence >= MIN_MISS:
-            proposals += _best_and_runners_up(judge, best)
+            proposals += its_proposals()
     if not anaphors_are_given:
-        links = one_for_each_phrase(links, features.analysis)
+        links = _one_for_each_phrase(links, features.analysis)
     return Outcome(features.analysis, proposals, links)
 
 
@@ -44,7 +66,7 @@ def _best_and_runners_up(judge: Judge, best: Choice) -> list[Proposal]:
     ]
 
 
-def one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Proposal]:
+def _one_for_each_phrase(links: list[Proposal], analysis: Analysis) -> list[Proposal]:
     """A corpus may give a phrase twice, with and without its preposition: an Bord, Bord."""
     best: dict[tuple[int, int], Proposal] = {}
     for link in sorted(links, key=lambda link: -link.confidence):

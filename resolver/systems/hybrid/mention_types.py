@@ -6,7 +6,7 @@ import numpy as np
 
 from resolver.analysis.document import Analysis
 from resolver.analysis.entities import Chain
-from resolver.systems.hybrid.network import Array, Weights, unchanged
+from resolver.systems.hybrid.network import Array, Weights, hidden_layer, unchanged
 
 # CorefUD's types, less the two that GUMBridge does not use.
 TYPES = "abstract animal event object organization person place plant substance time".split()
@@ -30,8 +30,7 @@ def logits(
     weights: Weights, vectors: Array, unary: Array, drop: Callable[[Array], Array] = unchanged
 ) -> Array:
     """A row for each markable, and a column for each of `TYPES`."""
-    inputs = vectors @ weights["vector"] + unary @ weights["unary"] + weights["hidden_bias"]
-    return drop(inputs.clip(min=0)) @ weights["output"] + weights["output_bias"]
+    return hidden_layer(weights, vectors, unary, drop) @ weights["output"] + weights["output_bias"]
 
 
 def learned_type(analysis: Analysis, entity: Chain, shares: Sequence[np.ndarray]) -> str:

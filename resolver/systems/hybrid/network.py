@@ -39,6 +39,13 @@ def unchanged(hidden: Array) -> Array:
     return hidden
 
 
+def hidden_layer(
+    weights: Weights, vectors: Array, unary: Array, drop: Callable[[Array], Array]
+) -> Array:
+    inputs = vectors @ weights["vector"] + unary @ weights["unary"] + weights["hidden_bias"]
+    return drop(inputs.clip(min=0))
+
+
 def project(
     weights: Weights, vectors: Array, unary: Array, drop: Callable[[Array], Array] = unchanged
 ) -> tuple[Array, Array]:
@@ -47,8 +54,7 @@ def project(
     Both rows begin with a part that is multiplied with the other's, and a part that is added to
     it. An anaphor's goes on with a term for each output, and ends with the logit of `ELSEWHERE`.
     """
-    inputs = vectors @ weights["vector"] + unary @ weights["unary"] + weights["hidden_bias"]
-    hidden = drop(inputs.clip(min=0))
+    hidden = hidden_layer(weights, vectors, unary, drop)
     return hidden @ weights["anaphor"] + weights["anaphor_bias"], hidden @ weights["antecedent"]
 
 

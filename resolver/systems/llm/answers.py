@@ -1,6 +1,9 @@
 """Read the model's answer, which is untrusted. Only numbers and words of our own lists get by."""
 
 import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError
@@ -30,12 +33,30 @@ class ModelLink(NamedTuple):
     antecedent: int
     probability: float
     relation: str
-    preposition: str | None
+    preposition: str | None = None
 
 
 class Answer(NamedTuple):
     links: list[ModelLink]
     impossible: int  # the number of links that were left out
+
+
+class AnswerSource(ABC):
+    """A server, or a file of answers."""
+
+    @abstractmethod
+    def ask(self, requests: Sequence[Request]) -> None:
+        """Get the answers that can be had."""
+
+    @abstractmethod
+    def answer(self, request: Request) -> Answer:
+        """One that `ask` got. Raises `NoAnswer` otherwise."""
+
+    def has_answer(self, request: Request) -> bool:
+        with suppress(NoAnswer):
+            self.answer(request)
+            return True
+        return False
 
 
 class _Message(BaseModel):

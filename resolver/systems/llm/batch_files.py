@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from kg.support.errors import InputError
 from kg.support.files import read_text, writing
 from kg.support.wording import counted
-from resolver.systems.llm.answers import Answer, NoAnswer, content_of, read_answer
+from resolver.systems.llm.answers import Answer, AnswerSource, NoAnswer, content_of, read_answer
 from resolver.systems.llm.requests import Request
 
 log = logging.getLogger("bridgegraph")
@@ -36,7 +35,7 @@ def write_requests(requests: Iterable[Request], model: str, path: Path) -> None:
         log.warning("That is too much for one batch of OpenAI's. Split the file by lines.")
 
 
-class AnswerFile:
+class AnswerFile(AnswerSource):
     """The output of one batch, or of several that were joined."""
 
     def __init__(self, path: Path) -> None:
@@ -81,12 +80,6 @@ class AnswerFile:
             except NoAnswer as error:
                 failure = NoAnswer(f"{error} ({request.id} in {self.path})")
         raise failure
-
-    def has_answer(self, request: Request) -> bool:
-        with suppress(NoAnswer):
-            self.answer(request)
-            return True
-        return False
 
 
 def _failure(line: dict[str, Any]) -> str:

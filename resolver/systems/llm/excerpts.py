@@ -41,7 +41,7 @@ def excerpts(analysis: Analysis) -> Iterator[Excerpt]:
     latest: dict[str, Markable] = {}  # of each head, before the context
     passed = 0
     for first_word, stop_word in pairwise(_cuts(analysis)):
-        context_word = _sentence_start(analysis, max(first_word - CONTEXT_WORDS, 0), CONTEXT_WORDS)
+        context_word = _sentence_start(analysis, max(first_word - CONTEXT_WORDS, 0))
         context, first, stop = (
             bisect_left(openings, word) for word in (context_word, first_word, stop_word)
         )
@@ -69,17 +69,15 @@ def _cuts(analysis: Analysis) -> list[int]:
     """The words at which parts of about equal length begin, and the end of the last."""
     length = len(analysis.document.tokens or ())
     count = math.ceil(length / MOST_WORDS)
-    starts = [
-        _sentence_start(analysis, part * length // count, CONTEXT_WORDS) for part in range(count)
-    ]
+    starts = [_sentence_start(analysis, part * length // count) for part in range(count)]
     return [*starts, length]
 
 
-def _sentence_start(analysis: Analysis, word: int, reach: int) -> int:
-    """That of the word's sentence or, if that lies more than `reach` words back, the word."""
+def _sentence_start(analysis: Analysis, word: int) -> int:
+    """That of the word's sentence or, if that lies beyond the reach of a context, the word."""
     sentences = analysis.document.sentences
     start = sentences[bisect_right(sentences, word) - 1]
-    return start if word - start <= reach else word
+    return start if word - start <= CONTEXT_WORDS else word
 
 
 def _reminders(opening: Sequence[Markable], latest: Sequence[Markable]) -> list[Markable]:

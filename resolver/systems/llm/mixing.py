@@ -1,6 +1,5 @@
 """Make links from two opinions: the model's and the judge's."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,11 +8,12 @@ from kg.rules.files import RELATIONS
 from resolver.analysis.document import Analysis
 from resolver.results import Proposal
 from resolver.systems.hybrid.classes import NO_RELATION
-from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, logit
+from resolver.systems.hybrid.decoding import Decoder, Judgement, Option, logistic, logit
 from resolver.systems.hybrid.features import Features
 from resolver.systems.hybrid.judge import Choice, Judge, choices
-from resolver.systems.hybrid.links import proposal_of
+from resolver.systems.hybrid.links import Candidate, proposal_of
 from resolver.systems.llm.answers import ModelLink
+from resolver.systems.rules import LEARNED
 
 MODEL = "llm"  # in place of a rule's name, for a link of the model's that no rule proposed
 MODEL_PROBABILITY = "model_probability"  # in the evidence of each link of this system
@@ -38,9 +38,7 @@ class Opinions(NamedTuple):
         return [*logits, 1.0 if self.model else 0.0]
 
     def mixed(self) -> Proposal:
-        *weights, bias = CALIBRATION
-        margin = bias + sum(w * signal for w, signal in zip(weights, self.signals(), strict=True))
-        confidence = round(1 / (1 + math.exp(-margin)), 3)
+        confidence = round(logistic(CALIBRATION, self.signals()), 3)
         evidence = self.link.evidence | {
             MODEL_PROBABILITY: round(self.model, 3),
             "judge_confidence": self.link.confidence,
@@ -66,6 +64,15 @@ def opinions(
             link = proposal_of(judge, best)
             links.append(Opinions(link, 0.0, best.option.probability, judgement.anaphoricity))
         yield links
+
+
+def best_of(alternatives: Sequence[Opinions]) -> Candidate:
+    """Reviewers are offered each of them, under the name of the reader that gave it."""
+    mixed = [each.mixed() for each in alternatives]
+    proposals = [
+        replace(link, rule=MODEL if link.evidence[MODEL_PROBABILITY] else LEARNED) for link in mixed
+    ]
+    return Candidate(max(mixed, key=lambda link: link.confidence), lambda: proposals)
 
 
 def _may_link(link: ModelLink, analysis: Analysis) -> bool:

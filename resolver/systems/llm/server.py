@@ -20,6 +20,7 @@ from kg.support.wording import counted
 from resolver.settings import Settings
 from resolver.systems.llm.answers import (
     Answer,
+    AnswerSource,
     NoAnswer,
     Truncated,
     cleaned,
@@ -46,19 +47,16 @@ def host_of(settings: Settings) -> str | None:
     return urlsplit(settings.llm_url or DEFAULT_URL).netloc if is_sent else None
 
 
-class Server:
+class Server(AnswerSource):
     def __init__(self, url: str | None, model: str, concurrency: int) -> None:
-        self.url, self.model, self.concurrency = (
-            (url or DEFAULT_URL).rstrip("/"),
-            model,
-            concurrency,
-        )
+        self.url = (url or DEFAULT_URL).rstrip("/")
+        self.model, self.concurrency = model, concurrency
         self.host = urlsplit(self.url).netloc
         self._causes: dict[str, str] = {}  # why a request was last left without an answer
         # Ollama would sample at 1. This is left out once a model has refused it.
         self._sampling = {"temperature": 0}
 
-    def check(self) -> None:
+    def _check_settings(self) -> None:
         _openai(), _timeout()
         if not (_key().isascii() and _key().isprintable()):
             raise InputError(f"{KEY_VARIABLE} holds a character that no key has.")
@@ -78,20 +76,14 @@ class Server:
         key = json.dumps([self.url, self.model, request.id])
         return cache_dir("answers") / hashlib.sha256(key.encode()).hexdigest()[:32]
 
-    def _is_answered(self, request: Request) -> bool:
-        with suppress(NoAnswer):
-            self.answer(request)
-            return True
-        return False
-
     def ask(self, requests: Sequence[Request]) -> None:
         """Send those that have no answer yet. After a `ServerFailure`, no more are sent."""
-        wanted = [request for request in requests if not self._is_answered(request)]
+        wanted = [request for request in requests if not self.has_answer(request)]
         if known := len(requests) - len(wanted):
             log.info("The cache has the answers to %s.", counted(known, "request"))
         if not wanted:
             return
-        self.check()
+        self._check_settings()
         tokens = f"{sum(request.tokens for request in wanted):,}"
         notice = "Sending your text to %s: %s, about %s tokens in all, for the model %s."
         log.warning(notice, self.host, counted(len(wanted), "request"), tokens, self.model)

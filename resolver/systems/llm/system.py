@@ -18,17 +18,21 @@ from resolver.analysis.document import Analysis
 from resolver.formats.record import Record
 from resolver.registry import DEFAULT_CONCURRENCY
 from resolver.settings import Settings
-from resolver.systems.hybrid.links import MIN_MISS, one_for_each_phrase
+from resolver.systems.hybrid.links import above_threshold
 from resolver.systems.hybrid.system import Hybrid, JudgeDraft, type_entities
 from resolver.systems.hybrid.verdicts import span_of
-from resolver.systems.llm.answers import ModelLink, NoAnswer
+from resolver.systems.llm.answers import AnswerSource, ModelLink, NoAnswer
 from resolver.systems.llm.batch_files import AnswerFile, write_requests
 from resolver.systems.llm.examples import Example, example_files, for_prompt, read_examples
 from resolver.systems.llm.excerpts import excerpts
-from resolver.systems.llm.mixing import MODEL, MODEL_PROBABILITY, THRESHOLD, Opinions, opinions
+from resolver.systems.llm.mixing import (
+    THRESHOLD,
+    Opinions,
+    best_of,
+    opinions,
+)
 from resolver.systems.llm.requests import INSTRUCTIONS, Request
 from resolver.systems.llm.server import Server, ServerFailure
-from resolver.systems.rules import LEARNED
 from resolver.systems.steps import Draft, Step, join_mentions, keep_kinds, list_entities
 
 log = logging.getLogger("bridgegraph")
@@ -40,7 +44,7 @@ class Llm(Hybrid):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.answers: AnswerFile | Server
+        self.answers: AnswerSource
         if settings.llm_answers:
             self.answers = AnswerFile(settings.llm_answers)
         else:
@@ -160,22 +164,9 @@ class Llm(Hybrid):
 
     def mix(self, draft: JudgeDraft) -> JudgeDraft:
         """Put the links of both readers in the place of the judge's."""
-        anaphors_are_given = draft.analysis.document.anaphors is not None
-        proposals, links = list(draft.features.proposals), []
-        for alternatives in self.opinions(draft):
-            mixed = [each.mixed() for each in alternatives]
-            best = max(mixed, key=lambda link: link.confidence)
-            is_made = best.confidence >= self._threshold(THRESHOLD) or anaphors_are_given
-            if is_made:
-                links.append(best)
-            if is_made or best.confidence >= MIN_MISS:
-                proposals += [
-                    replace(link, rule=MODEL if link.evidence[MODEL_PROBABILITY] else LEARNED)
-                    for link in mixed
-                ]
-        if not anaphors_are_given:
-            links = one_for_each_phrase(links, draft.analysis)
-        return replace(draft, proposals=proposals, chosen=links)
+        candidates = map(best_of, self.opinions(draft))
+        outcome = above_threshold(draft.features, candidates, self._threshold(THRESHOLD))
+        return replace(draft, proposals=outcome.proposals, chosen=outcome.chosen)
 
     def verdicts(self, decided: Draft) -> dict[int, Row]:
         """The judge's, each with what the model said of the same phrase."""

@@ -125,6 +125,13 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
     write_records(changed / "model-labelled/en.jsonl.xz", [band])
     assert build_judge(changed, embedded, "en", "base") == 5
     assert files["en", "base"].read_bytes() != written["en", "base"]
+    # With its own data unchanged, `small` must still learn from another `base`, and then its types.
+    judges = en.LANGUAGE.recipe.judges
+    monkeypatch.setitem(
+        judges, "base", replace(judges["base"], networks=judges["base"].networks[:1])
+    )
+    assert build_judge(data, embedded, "en", "small") == 3
+    assert files["en", "small"].read_bytes() != written["en", "small"]
 
 
 def test_a_size_without_a_recipe_is_refused(data, embedded, tmp_path):

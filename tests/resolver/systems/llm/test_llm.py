@@ -1,5 +1,6 @@
 """`--system llm` against a stand-in server: good answers, and where it is offered."""
 
+import asyncio
 import json
 import pickle
 import threading
@@ -224,3 +225,13 @@ def test_the_explorer_offers_it_only_if_it_was_started_with_it(embedded, options
     assert made["evidence"]["model_probability"] == 0.9
     with Graph(embedded) as graph:
         assert graph.query("MATCH (d:Document) RETURN d.system AS s").rows == [{"s": "llm"}]
+
+
+def test_neo4j_graphrag(embedded, options):
+    from neo4j_graphrag.components.types import TextChunk, TextChunks
+
+    from bridgegraph.neo4j_graphrag import BridgingExtractor
+
+    chunks = TextChunks(chunks=[TextChunk(text=SHIP, index=0)])
+    graph = asyncio.run(BridgingExtractor(db=embedded, **options).run(chunks))
+    assert "ON" in [edge.type for edge in graph.relationships]

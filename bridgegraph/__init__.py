@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from resolver.api import Resolver, fetch
     from resolver.evaluation.api import evaluate
     from resolver.evaluation.rules import check_rules, diff_rules
-    from resolver.results import Entity, Fact, Link, Resolution, Span
+    from resolver.identities.identity import Identity, SameAs
+    from resolver.results import Argument, Entity, Fact, Link, Resolution, Span, Statement
     from resolver.results.passages import Chunk
     from resolver.review.api import Review
     from resolver.review.decisions import Decision
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
+    "Argument",
     "BridgegraphError",
     "Chunk",
     "Decision",
@@ -43,6 +45,7 @@ __all__ = [
     "Entity",
     "Fact",
     "Graph",
+    "Identity",
     "InputError",
     "Link",
     "Loaded",
@@ -54,7 +57,9 @@ __all__ = [
     "Review",
     "Rule",
     "RuleError",
+    "SameAs",
     "Span",
+    "Statement",
     "StoreError",
     "Table",
     "Walk",
@@ -80,7 +85,8 @@ _HOMES = {
     "resolver.api": "Resolver fetch",
     "resolver.evaluation.api": "evaluate",
     "resolver.evaluation.rules": "check_rules diff_rules",
-    "resolver.results": "Entity Fact Link Resolution Span",
+    "resolver.identities.identity": "Identity SameAs",
+    "resolver.results": "Argument Entity Fact Link Resolution Span Statement",
     "resolver.results.passages": "Chunk",
     "resolver.review.api": "Review",
     "resolver.review.decisions": "Decision",

@@ -15,7 +15,8 @@ except ImportError as error:
     ) from error
 
 from bridgegraph import Chunk, Resolution, Resolver
-from bridgegraph._adapting import Text, entity_edges, entity_properties, opened, resolved
+from bridgegraph._adapting import Resolved, Text, opened, resolved
+from bridgegraph._graphs import Identities, PlainNode, plain_graph
 
 __all__ = ["BridgingChunker", "BridgingGraphTransformer"]
 # A Document of LangChain's writer has no batch.
@@ -39,7 +40,7 @@ def _given_id(document: Document) -> Any:
     return document.metadata.get("id")
 
 
-def _resolved(documents: Sequence[Document], resolver: Resolver) -> list[Resolution]:
+def _resolved(documents: Sequence[Document], resolver: Resolver) -> list[Resolved]:
     texts = [
         Text(f"The document {_given_id(document) or _id(document)!r}", document.page_content)
         for document in documents
@@ -65,7 +66,7 @@ class BridgingChunker(BaseDocumentTransformer):
         return [
             _passage(document, number, chunk)
             for document, result in zip(documents, results, strict=True)
-            for number, chunk in enumerate(result.chunks(self.chunk_size, least))
+            for number, chunk in enumerate(result.resolution.chunks(self.chunk_size, least))
         ]
 
 
@@ -87,11 +88,15 @@ def _passage(parent: Document, number: int, chunk: Chunk) -> Document:
 class BridgingGraphTransformer:
     """As `LLMGraphTransformer`, with no LLM: the result goes to `add_graph_documents`.
 
-    A node's id holds its document's, as two entities of one `name` need not be one thing.
+    A named thing's node is its identity, among all documents that this object has converted. The
+    id of any other node holds its document's, and with `identities=False` that of every node does.
     """
 
-    def __init__(self, resolver: Resolver | None = None, **options: Any) -> None:
+    def __init__(
+        self, resolver: Resolver | None = None, *, identities: bool = True, **options: Any
+    ) -> None:
         self.resolver, self.options = resolver, options
+        self._identities = Identities() if identities else None
 
     def convert_to_graph_documents(
         self, documents: Sequence[Document], config: object = None
@@ -99,7 +104,8 @@ class BridgingGraphTransformer:
         with opened(self.resolver, self.options) as resolver:
             results = _resolved(documents, resolver)
             sources = _sources(documents, resolver)
-        return list(map(_graph, sources, results))
+        identities = self._identities.of(results) if self._identities else [{} for _ in results]
+        return list(map(_graph, sources, (result.resolution for result in results), identities))
 
     async def aconvert_to_graph_documents(
         self, documents: Sequence[Document], config: object = None
@@ -129,22 +135,16 @@ def _sources(documents: Sequence[Document], resolver: Resolver) -> list[Document
     ]
 
 
-def _graph(source: Document, result: Resolution) -> GraphDocument:
-    nodes = {
-        entity.id: Node(
-            id=f"{_id(source)}#{entity.id}",
-            type=entity.type.title(),
-            properties=entity_properties(entity),
-        )
-        for entity in result.entities
-    }
+def _graph(source: Document, result: Resolution, identities: dict[str, PlainNode]) -> GraphDocument:
+    plain_nodes, plain_edges = plain_graph(result, f"{_id(source)}#", identities)
+    nodes = {n.id: Node(id=n.id, type=n.label, properties=n.properties) for n in plain_nodes}
     edges = [
         Relationship(
-            source=nodes[edge.subject],
-            target=nodes[edge.object],
+            source=nodes[edge.source],
+            target=nodes[edge.target],
             type=edge.type,
             properties=edge.properties,
         )
-        for edge in entity_edges(result)
+        for edge in plain_edges
     ]
     return GraphDocument(nodes=list(nodes.values()), relationships=edges, source=source)

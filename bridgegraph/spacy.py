@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # Span groups are saved by DocBin even without its store_user_data.
 ANAPHORS, ANTECEDENTS = "bridging_anaphors", "bridging_antecedents"
 SUBJECTS, OBJECTS = "bridging_subjects", "bridging_objects"  # of facts
+NEGATED, PREDICATES, ARGUMENTS = "bridging_negated", "bridging_predicates", "bridging_arguments"
+_OF_PHRASES = (ANAPHORS, ANTECEDENTS, SUBJECTS, OBJECTS, NEGATED, PREDICATES, ARGUMENTS)
 MERGERS = ("merge_entities", "merge_noun_chunks")
 CLUSTERS, OWN_CLUSTERS = "coref_clusters", "bridging_clusters"
 
@@ -42,7 +44,7 @@ def _links(doc: Doc) -> list[SpanLink]:
     if ANAPHORS not in doc.spans or ANTECEDENTS not in doc.spans:
         return []
     for name, group in list(doc.spans.items()):
-        if name in (ANAPHORS, ANTECEDENTS, SUBJECTS, OBJECTS) or "entity" in group.attrs:
+        if name in _OF_PHRASES or "entity" in group.attrs:
             _realign(doc, name)
     anaphors = doc.spans[ANAPHORS]
     # A span's `kb_id` is all that `from_docs` and `from_json` keep. Earlier releases left it empty.
@@ -99,6 +101,7 @@ def make_component(
     llm_answers: str | None = None,
     llm_concurrency: int | None = None,
     examples: Names = _NONE,
+    statements: bool = False,
 ) -> "Bridging":
     """spaCy reads a component's options off this signature. `Settings` checks and explains them."""
     options = {key: value for key, value in locals().items() if key not in ("nlp", "name", "db")}
@@ -167,7 +170,7 @@ class Bridging:
         document = (
             completed(document, pieces, self.nlp) if len(doc) else replace(document, tokens=())
         )
-        return Analysis(document, extract(document), self.model)
+        return Analysis(document, extract(document, self.pipeline.analyser.cues), self.model)
 
 
 def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
@@ -200,6 +203,9 @@ def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
             for s, f in zip(spans(f.subject for f in facts), facts, strict=True)
         ]
         doc.spans[OBJECTS] = spans(f.object for f in facts)
+    if denied := [m.position for m in outcome.analysis.markables if m.negated]:
+        doc.spans[NEGATED] = spans(denied)
+    _add_statements(doc, outcome)
     prefix = _cluster_prefix(doc)
     clusters = [entity for entity in outcome.entities if len(entity.mentions) > 1]
     for number, entity in enumerate(clusters, 1):
@@ -212,6 +218,24 @@ def _annotated(doc: Doc, outcome: "Outcome") -> Doc:
         }
         doc.spans[name] = SpanGroup(doc, name=name, spans=spans(entity.mentions), attrs=about)
     return doc
+
+
+def _add_statements(doc: Doc, outcome: "Outcome") -> None:
+    """An argument's `kb_id` is the number of its predicate."""
+    from resolver.results.layers.statements import STATEMENTS
+
+    def span(start: int, end: int, label: str, kb_id: object) -> Span:
+        return cast(
+            Span, doc.char_span(start, end, label, json.dumps(kb_id), alignment_mode="expand")
+        )
+
+    predicates, arguments, markables = [], [], outcome.analysis.markables
+    for number, each in enumerate(outcome.items(STATEMENTS)):
+        values = {"state": each.state or None, "negated": each.negated, "modality": each.modality}
+        predicates.append(span(each.start, each.end, each.lemma, values))
+        arguments += [span(*markables[at].offsets, role, number) for role, at in each.arguments]
+    if predicates:
+        doc.spans[PREDICATES], doc.spans[ARGUMENTS] = predicates, arguments
 
 
 def _cluster_prefix(doc: Doc) -> str:

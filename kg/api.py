@@ -124,7 +124,9 @@ class Graph:
             from kg.export import rdf
 
             names = rdf.Names(base)
-            triples = (t for document in stored for t in rdf.document_triples(document, names))
+            triples = chain.from_iterable(
+                rdf.document_triples(self._store, d, names) for d in stored
+            )
             more = rdf.knowledge_triples(self._store, names) if knowledge else ()
             rdf.write_rdf(chain(triples, more), format, stream)
 

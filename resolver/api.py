@@ -25,12 +25,14 @@ from resolver.formats.record import Record, printable
 from resolver.formats.registry import FORMATS
 from resolver.formats.writer_input import Enriching
 from resolver.formats.writing import Output
+from resolver.identities.identity import Identity
 from resolver.pipeline.batches import Pipeline
 from resolver.pipeline.building import build_pipeline, check, files_named
 from resolver.pipeline.ids import distinct
 from resolver.pipeline.stored import as_stored, resolved_again, stored_records
 from resolver.results import Outcome, Resolution
 from resolver.results.passages import CHUNK_SIZE
+from resolver.review.identities import unify
 from resolver.settings import Settings
 from resolver.storage.reading import outcome_of
 
@@ -73,6 +75,7 @@ class Resolver:
         llm_answers: PathLike | None = None,
         llm_concurrency: int | None = None,
         examples: Paths = (),
+        statements: bool = False,
     ) -> None:
         # The signature is for readers and editors. `Settings` checks the options and explains them.
         options = {name: value for name, value in locals().items() if name in Settings.model_fields}
@@ -102,9 +105,7 @@ class Resolver:
     def resolve_texts(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[Resolution]:
         """Resolve many texts in batches. Each is a string, or an object as in JSON Lines input."""
         is_one = isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable)
-        items: Iterable[Any] = [texts] if is_one else texts
-        records = map(text_record, map(checked_text, items))
-        for _, outcome in self._pipeline.run(self._store, records):
+        for outcome in outcomes_of(self, [texts] if is_one else texts):
             yield outcome.resolution()
 
     def resolve_files(
@@ -136,6 +137,10 @@ class Resolver:
         check_arguments(ids=ids)
         for document in read_documents(self._store, Selection(as_list(ids))):
             yield outcome_of(document).resolution()
+
+    def unify(self) -> list[Identity]:
+        """Group the named entities of all stored documents, and store the identities."""
+        return unify(self._store)
 
     def write_files(
         self,
@@ -264,6 +269,12 @@ class Resolver:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def outcomes_of(resolver: Resolver, texts: Iterable[Any]) -> Iterator[Outcome]:
+    """For bridgegraph's own modules; an outcome is no part of the public API."""
+    records = map(text_record, map(checked_text, texts))
+    return (outcome for _, outcome in resolver._pipeline.run(resolver._store, records))
 
 
 class _Failures:

@@ -102,6 +102,7 @@ class Settings(BaseModel):
     size: Name = None
     encoder: NameOrPath = None
     facts: Flag = False
+    statements: Flag = False
     llm_model: Name = None
     llm_url: Name = None
     llm_answers: File = None

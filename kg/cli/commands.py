@@ -190,7 +190,15 @@ def status(output_format: str, db: str | None) -> None:
     click.echo(
         ", ".join(
             f"{k.capitalize()}: {stored[k]:,}"
-            for k in ("documents", "markables", "entities", "links", "decisions")
+            for k in (
+                "documents",
+                "markables",
+                "entities",
+                "links",
+                "statements",
+                "identities",
+                "decisions",
+            )
         )
     )
     for row in stored["made_by"]:

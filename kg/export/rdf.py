@@ -1,106 +1,47 @@
 """RDF in the vocabularies of the field: NIF, OLiA, OntoLex-Lemon with FrAC, and PROV-O."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
-from typing import Any, TextIO
+from typing import TextIO
 from urllib.parse import quote
 
-from rdflib import DCMITYPE, DCTERMS, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
+from rdflib import DCMITYPE, DCTERMS, PROV, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
+from kg.export.rdf_statements import identity_triples, in_sentence, statement_triples
+from kg.export.rdf_terms import (
+    BG,
+    FRAC,
+    ITSRDF,
+    LIME,
+    NIF,
+    OLIA,
+    ONTOLEX,
+    PREFIXES,
+    SYSTEM,
+    DocumentNames,
+    Names,
+    Triple,
+    about,
+    as_decimal,
+    as_index,
+    string_triples,
+)
 from kg.store import Row, Store
 from kg.store.knowledge import stored_knowledge
 from kg.store.paging import edge_pages, node_pages
-from kg.store.reading import FACT, LINK, REVIEW, StoredDocument
-from kg.support.errors import InputError
-
-NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
-OLIA = Namespace("http://purl.org/olia/discourse/olia_discourse.owl#")
-SYSTEM = Namespace("http://purl.org/olia/system.owl#")
-ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
-LIME = Namespace("http://www.w3.org/ns/lemon/lime#")
-FRAC = Namespace("http://www.w3.org/ns/lemon/frac#")
-ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")
-BG = Namespace("urn:bridgegraph:vocabulary#")  # a URN, as the project owns no web address
-PREFIXES = {
-    "nif": NIF,
-    "olia": OLIA,
-    "system": SYSTEM,
-    "ontolex": ONTOLEX,
-    "lime": LIME,
-    "frac": FRAC,
-    "itsrdf": ITSRDF,
-    "skos": Namespace(str(SKOS)),
-}
-PREFIXES |= {"bg": BG, "prov": PROV, "dcterms": DCTERMS, "rdfs": RDFS, "xsd": XSD, "rdf": RDF}  # type: ignore[dict-item]
-
-Triple = tuple[Any, Any, Any]
-
-
-class Names:
-    """Makes IRIs, which depend on nothing but the base, the ids and the offsets."""
-
-    def __init__(self, base: str) -> None:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\"{}|\\^`#]+", base):
-            raise InputError(f"{base!r} cannot be a base: give an absolute IRI with no space or #")
-        self.base = base if base.endswith(("/", ":")) else f"{base}/"
-
-    def __call__(self, kind: str, *parts: str, fragment: str = "") -> URIRef:
-        # A segment of dots alone would be resolved away.
-        segments = (quote(p, safe="") if p.strip(".") else "%2E" * len(p) for p in parts)
-        return URIRef(f"{self.base}{kind}/{'/'.join(segments)}" + (fragment and f"#{fragment}"))
-
-    def lemma(self, lemma_id: str) -> URIRef:
-        return self("lemma", *lemma_id.split(":", 1))
-
-
-def _about(subject: URIRef, *pairs: tuple[Any, Any]) -> Iterator[Triple]:
-    return ((subject, predicate, value) for predicate, value in pairs)
-
-
-def _index(offset: int) -> Literal:
-    return Literal(offset, datatype=XSD.nonNegativeInteger)
-
-
-def _decimal(value: float) -> Literal:
-    return Literal(re.sub(r"(?<=\d)0+$", "", f"{value:f}"), datatype=XSD.decimal)
-
-
-class _DocumentNames:
-    """The IRIs of what one document holds."""
-
-    def __init__(self, document: StoredDocument, names: Names) -> None:
-        self.names, self.id = names, document.properties["id"]
-        self.context, self.run = self.part("context"), self.part("run")
-        self.system = names("system", document.properties["system"])
-
-    def part(self, fragment: str) -> URIRef:
-        return self.names("document", self.id, fragment=fragment)
-
-    def phrase(self, span: Row) -> URIRef:
-        return self.part(f"offset_{_offsets(span)}")
-
-    def entity(self, entity_id: str) -> URIRef:
-        return self.part(f"entity_{quote(entity_id.rpartition('#')[2], safe='')}")
-
-    def link(self, link: Row, kind: str = "bridge") -> URIRef:
-        """With another `kind`, an activity that concerns just this link."""
-        return self.part(f"{kind}_{_offsets(link['anaphor'])}_{_offsets(link['antecedent'])}")
-
-
-def _offsets(span: Row) -> str:
-    return f"{span['start_char']}_{span['end_char']}"
+from kg.store.reading import FACT, LINK, REVIEW, StoredDocument, read_sentences
 
 
 def _ends(link: Row) -> tuple[str, str]:
     return link["anaphor"]["id"], link["antecedent"]["id"]
 
 
-def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]:
-    iris = _DocumentNames(document, names)
+def document_triples(store: Store, document: StoredDocument, names: Names) -> Iterator[Triple]:
+    iris = DocumentNames(document, names)
+    sentences = read_sentences(store, document)
     yield from _context(document.properties, iris)
     yield from _run(document.properties, iris)
     yield from _phrases(document, iris)
@@ -117,17 +58,26 @@ def document_triples(document: StoredDocument, names: Names) -> Iterator[Triple]
     for relation in document.relations:
         phrases = relation.get("subject", ""), relation.get("object", "")
         yield from _relation(relation, links.get(phrases), iris)
+        if all(phrase in document.markables for phrase in phrases):
+            subject, object_ = (document.markables[phrase] for phrase in phrases)
+            iri = iris.relation(relation)
+            yield from about(
+                iri, (BG.phrase, iris.phrase(subject)), (BG.objectPhrase, iris.phrase(object_))
+            )
+            yield from in_sentence(iri, subject, sentences, iris)
+    yield from statement_triples(document, sentences, iris)
+    yield from identity_triples(store, document, iris)
 
 
-def _context(properties: Row, iris: _DocumentNames) -> Iterator[Triple]:
-    yield from _about(
+def _context(properties: Row, iris: DocumentNames) -> Iterator[Triple]:
+    yield from about(
         iris.context,
         (RDF.type, NIF.Context),
         (DCTERMS.identifier, Literal(properties["id"])),
         (NIF.isString, Literal(properties["text"])),
         (DCTERMS.language, Literal(properties["language"])),
-        (NIF.beginIndex, _index(0)),
-        (NIF.endIndex, _index(len(properties["text"]))),
+        (NIF.beginIndex, as_index(0)),
+        (NIF.endIndex, as_index(len(properties["text"]))),
     )
     for key, value in json.loads(properties.get("metadata", "{}")).items():
         field = iris.part(f"metadata_{quote(key, safe='')}")
@@ -141,11 +91,11 @@ def _context(properties: Row, iris: _DocumentNames) -> Iterator[Triple]:
         )
 
 
-def _run(properties: Row, iris: _DocumentNames) -> Iterator[Triple]:
-    yield from _about(
+def _run(properties: Row, iris: DocumentNames) -> Iterator[Triple]:
+    yield from about(
         iris.system, (RDF.type, PROV.SoftwareAgent), (RDFS.label, Literal(properties["system"]))
     )
-    yield from _about(
+    yield from about(
         iris.run,
         (RDF.type, PROV.Activity),
         (PROV.wasAssociatedWith, iris.system),
@@ -154,43 +104,36 @@ def _run(properties: Row, iris: _DocumentNames) -> Iterator[Triple]:
     for kind in ("model", "knowledge"):
         used = iris.names(kind, properties[kind])
         yield iris.run, PROV.used, used
-        yield from _about(used, (RDF.type, PROV.Entity), (RDFS.label, Literal(properties[kind])))
+        yield from about(used, (RDF.type, PROV.Entity), (RDFS.label, Literal(properties[kind])))
 
 
-def _phrases(document: StoredDocument, iris: _DocumentNames) -> Iterator[Triple]:
+def _phrases(document: StoredDocument, iris: DocumentNames) -> Iterator[Triple]:
     linked = (end for link in document.links for end in _ends(link))
     mentions = (id_ for entity in document.entities.values() for id_ in entity["mentioned"])
-    for id_ in dict.fromkeys((*linked, *mentions)):
+    denied = (id_ for id_, markable in document.markables.items() if markable.get("negated"))
+    for id_ in dict.fromkeys((*linked, *mentions, *denied)):
         span = document.markables[id_]
-        yield from _about(
-            iris.phrase(span),
-            (RDF.type, NIF.Phrase),
-            (RDF.type, NIF.OffsetBasedString),
-            (NIF.referenceContext, iris.context),
-            (NIF.anchorOf, Literal(span["text"])),
-            (NIF.beginIndex, _index(span["start_char"])),
-            (NIF.endIndex, _index(span["end_char"])),
-        )
+        yield from string_triples(iris.phrase(span), NIF.Phrase, span, iris)
         if "lemma" in span:
             yield iris.phrase(span), BG.headLemma, iris.names.lemma(span["lemma"])
             yield from _entry(span["lemma"], iris.names)
 
 
-def _link(link: Row, iris: _DocumentNames) -> Iterator[Triple]:
-    yield from _about(
+def _link(link: Row, iris: DocumentNames) -> Iterator[Triple]:
+    yield from about(
         iris.link(link),
         (RDF.type, OLIA.BridgingRelation),
         (SYSTEM.hasSource, iris.phrase(link["anaphor"])),
         (SYSTEM.hasTarget, iris.phrase(link["antecedent"])),
         (BG.rule, Literal(link["rule"])),
         (BG.relation, Literal(link["relation"])),
-        (BG.confidence, _decimal(link["confidence"])),
+        (BG.confidence, as_decimal(link["confidence"])),
         (BG.evidence, Literal(json.dumps(link["evidence"], ensure_ascii=False))),
         *((BG[key], Literal(link[key])) for key in ("preposition", "status") if key in link),
     )
 
 
-def _provenance(link: Row, is_made_in_cypher: bool, iris: _DocumentNames) -> Iterator[Triple]:
+def _provenance(link: Row, is_made_in_cypher: bool, iris: DocumentNames) -> Iterator[Triple]:
     """One activity made a link: the run, a review or an edit. A review may also confirm one."""
     iri, review = iris.link(link), iris.link(link, "review")
     if link["rule"] == REVIEW:
@@ -199,18 +142,18 @@ def _provenance(link: Row, is_made_in_cypher: bool, iris: _DocumentNames) -> Ite
         # The store does not know who ran the query, so this activity has no agent.
         edit = iris.link(link, "edit")
         yield iri, PROV.wasGeneratedBy, edit
-        yield from _about(edit, (RDF.type, PROV.Activity), (RDFS.label, Literal("Edit in Cypher")))
+        yield from about(edit, (RDF.type, PROV.Activity), (RDFS.label, Literal("Edit in Cypher")))
     else:
-        yield from _about(iri, (PROV.wasGeneratedBy, iris.run), (PROV.wasAttributedTo, iris.system))
+        yield from about(iri, (PROV.wasGeneratedBy, iris.run), (PROV.wasAttributedTo, iris.system))
         if link["status"] == "proposed":
             return
     annotator = link["evidence"].get("annotator")
     if annotator or link["rule"] == REVIEW:
-        yield from _about(review, (RDF.type, PROV.Activity), (RDFS.label, Literal("Review")))
+        yield from about(review, (RDF.type, PROV.Activity), (RDFS.label, Literal("Review")))
     if not annotator:
         return
     person = iris.names("annotator", str(annotator))
-    yield from _about(person, (RDF.type, PROV.Person), (RDFS.label, Literal(str(annotator))))
+    yield from about(person, (RDF.type, PROV.Person), (RDFS.label, Literal(str(annotator))))
     yield review, PROV.wasAssociatedWith, person
     yield iri, PROV.wasAttributedTo, person
     if link["rule"] != REVIEW:
@@ -221,7 +164,7 @@ def _provenance(link: Row, is_made_in_cypher: bool, iris: _DocumentNames) -> Ite
 
 
 def _entity(iri: URIRef, entity: Row, language: str, names: Names) -> Iterator[Triple]:
-    yield from _about(
+    yield from about(
         iri,
         (RDF.type, BG.Entity),
         (RDFS.label, Literal(entity["name"], lang=language)),
@@ -232,24 +175,23 @@ def _entity(iri: URIRef, entity: Row, language: str, names: Names) -> Iterator[T
         # Not owl:sameAs: two entities of one name need not be one thing.
         name = names("name", *named["id"].split(":", 1))
         yield iri, BG.named, name
-        yield from _about(
+        yield from about(
             name, (RDF.type, BG.Name), (RDFS.label, Literal(named["text"], lang=language))
         )
 
 
-def _relation(relation: Row, link: Row | None, iris: _DocumentNames) -> Iterator[Triple]:
+def _relation(relation: Row, link: Row | None, iris: DocumentNames) -> Iterator[Triple]:
     """`link` is the one between the relation's two phrases, if the export has it."""
     subject, object_ = iris.entity(relation["source"]), iris.entity(relation["target"])
-    origin = quote(str(relation["origin"]), safe="")
-    iri = iris.part(f"{origin}_{subject.fragment}_{object_.fragment}")
+    iri = iris.relation(relation)
     yield subject, BG.relatesTo, object_
-    yield from _about(
+    yield from about(
         iri,
         (RDF.type, RDF.Statement),
         (RDF.subject, subject),
         (RDF.predicate, BG.relatesTo),
         (RDF.object, object_),
-        (BG.confidence, _decimal(relation["confidence"])),
+        (BG.confidence, as_decimal(relation["confidence"])),
         *(
             (BG[key], Literal(relation[key]))
             for key in ("preposition", "relation", "origin", "implicit", "status")
@@ -266,22 +208,22 @@ def _relation(relation: Row, link: Row | None, iris: _DocumentNames) -> Iterator
 def _entry(lemma_id: str, names: Names) -> Iterator[Triple]:
     language, _, text = lemma_id.partition(":")
     entry, form = names.lemma(lemma_id), names("lemma", language, text, fragment="form")
-    yield from _about(entry, (RDF.type, ONTOLEX.LexicalEntry), (ONTOLEX.canonicalForm, form))
-    yield from _about(
+    yield from about(entry, (RDF.type, ONTOLEX.LexicalEntry), (ONTOLEX.canonicalForm, form))
+    yield from about(
         form, (RDF.type, ONTOLEX.Form), (ONTOLEX.writtenRep, Literal(text, lang=language))
     )
 
 
 def knowledge_triples(store: Store, names: Names) -> Iterator[Triple]:
     for language, record in stored_knowledge(store).items():
-        yield from _about(
+        yield from about(
             names("corpus", language),
             (RDF.type, DCMITYPE.Collection),
             (RDFS.label, Literal(f"The corpora of the knowledge {record['fingerprint']}")),
             (DCTERMS.language, Literal(language)),
         )
     for row in (row for page in node_pages(store, "Lexicon") for row in page):
-        yield from _about(
+        yield from about(
             names("lexicon", row["language"], row["name"]),
             (RDF.type, LIME.Lexicon),
             (RDFS.label, Literal(row["name"])),
@@ -291,20 +233,20 @@ def knowledge_triples(store: Store, names: Names) -> Iterator[Triple]:
     for row in (row for page in node_pages(store, "Lemma") for row in page):
         yield from _entry(row["id"], names)
         if row["ratio"] is not None:
-            yield names.lemma(row["id"]), BG.argumentTakingRatio, _decimal(row["ratio"])
+            yield names.lemma(row["id"]), BG.argumentTakingRatio, as_decimal(row["ratio"])
             yield names.lemma(row["id"]), BG.ratioSource, Literal(row["ratio_source"])
     for row in (row for page in edge_pages(store, "IN_LEXICON") for row in page):
         yield names("lexicon", *row["target"].split(":", 1)), LIME.entry, names.lemma(row["source"])
     for row in (row for page in edge_pages(store, "CONNECTED") for row in page):
         first, second = names.lemma(row["source"]), names.lemma(row["target"])
-        yield from _about(
+        yield from about(
             names("connectivity", *row["source"].split(":", 1), row["target"].partition(":")[2]),
             (RDF.type, FRAC.Collocation),
             (RDF["_1"], first),
             (RDF["_2"], second),
             (FRAC.head, first),
             (FRAC.observedIn, names("corpus", row["source"].partition(":")[0])),
-            (FRAC.cScore, _decimal(row["score"])),
+            (FRAC.cScore, as_decimal(row["score"])),
             (BG.patternCount, Literal(row["count"])),
         )
 

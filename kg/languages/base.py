@@ -123,6 +123,44 @@ class NameHints:
     prepositions: frozenset[str] = frozenset()
     locatives: frozenset[str] = frozenset()  # the prepositions that mostly precede a place
     joining_words: frozenset[str] = frozenset()  # those, and articles and conjunctions
+    local_nouns: frozenset[str] = frozenset()  # with a number, they name a part of a document
+    narrowing_words: frozenset[str] = frozenset()  # before a name, they make it another's
+    # A name may drop these at either end: Stanford University, the State of Ohio.
+    dispensable_nouns: Mapping[str, str] = field(default_factory=dict)  # each with its type
+    vague_persons: frozenset[str] = frozenset()  # nouns that tell nobody from a namesake
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClauseHints:
+    """What it takes to read denial and statements. Words are in lower case; verbs are lemmas."""
+
+    negations: frozenset[str] = frozenset()  # of a verb
+    negative_words: frozenset[str] = frozenset()  # determiners and pronouns: no, nobody
+    not_negated_by: frozenset[str] = frozenset()  # a negation before these is none: not only
+    negating_prepositions: frozenset[str] = frozenset()
+    denied_determiners: frozenset[str] = frozenset()  # after any negated verb: not ... any
+    carrier_prepositions: frozenset[str] = frozenset()  # no sign of, no evidence for
+    alternatives: frozenset[str] = frozenset()  # the conjunctions that mean "or"
+    additions: frozenset[str] = frozenset()  # those that mean "and"
+    agent_prepositions: frozenset[str] = frozenset()
+    relative_pronouns: frozenset[str] = frozenset()  # those that a tagger may miss
+    polite_subjects: frozenset[str] = frozenset()  # they follow the verb of an order: Kommen Sie!
+    passive_auxiliaries: frozenset[str] = frozenset()
+    perfect_auxiliary: str = ""  # one of those that also makes the perfect of some verbs
+    linking_verbs: frozenset[str] = frozenset()  # they take an adjective that describes the subject
+    particle_comes_first: bool = False  # in a lemma: ausfallen, but shut down
+    # The next three give a modality: to the verb of this auxiliary, adverb or preposition, to a
+    # clause that opens with this word, and to the clause that is this verb's complement.
+    modals: Mapping[str, str] = field(default_factory=dict)
+    subordinators: Mapping[str, str] = field(default_factory=dict)
+    complements: Mapping[str, str] = field(default_factory=dict)
+    denying_verbs: frozenset[str] = frozenset()  # their complement is negated: failed to start
+    obliging_verbs: frozenset[str] = frozenset()  # they order an infinitive: has to go
+    # Of a verb with an object and an infinitive, who does the infinitive: promised her to come.
+    subject_control: frozenset[str] = frozenset()
+    object_control: frozenset[str] = frozenset()  # told her to come
+    small_clause_verbs: frozenset[str] = frozenset()  # let it run; found it broken
+    noun_endings: tuple[str, ...] = ()  # of rare nouns that a tagger takes for adjectives
 
 
 def month_forms(*months: str) -> dict[str, str]:
@@ -195,6 +233,7 @@ class Language:
     compound_head: Callable[[str], str] = str
     name_part: tuple[str, str]  # the tag and the label of a word within a name
     name_hints: NameHints = NameHints()
+    clause_hints: ClauseHints = ClauseHints()
     # Mends the tokens of sentences whose verb the pipeline took for a noun.
     find_verbs: Callable[[list[Any], Sequence[range], Any], None] | None = None
     of_words: frozenset[str]  # prepositions that stand for a genitive

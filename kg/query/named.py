@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cypher import files, tokens
+from cypher import files, includes, tokens
 from kg.support.errors import InputError
 from kg.support.files import read_text
 
@@ -41,8 +41,17 @@ def from_file(path: Path) -> Query:
     return from_text(read_text(path), str(path))
 
 
+def with_shared_parts(text: str) -> str:
+    """Plain Cypher, with each `@name` of queries.conditions spelt out."""
+    shared = includes.definitions(read_text(FOLDER / "queries.conditions"))
+    return includes.expand(text, shared, language="")
+
+
 def named_queries() -> dict[str, Query]:
-    return {path.stem: from_file(path) for path in sorted(FOLDER.glob("*.cypher"))}
+    return {
+        path.stem: from_text(with_shared_parts(read_text(path)), str(path))
+        for path in sorted(FOLDER.glob("*.cypher"))
+    }
 
 
 def find_query(text: str) -> Query:

@@ -22,6 +22,15 @@ _NAMES = (
     "MATCH (e:Entity)-[:NAMED]->(n:Name) WHERE e.batch = $batch AND e.doc IN $ids "
     "RETURN DISTINCT n.id AS id"
 )
+_IDENTITIES = (
+    "MATCH (e:Entity)-[:SAME_AS]->(i:Identity) WHERE e.batch = $batch AND e.doc IN $ids "
+    "AND i.members IS NOT NULL RETURN DISTINCT i.id AS id"
+)
+_UNUSED = (
+    "UNWIND $ids AS wanted MATCH (i:Identity {id: wanted}) "
+    "WHERE NOT EXISTS { MATCH (i)<-[:SAME_AS]-(:Entity) } RETURN i.id AS id"
+)
+_DELETE_IDENTITIES = "UNWIND $ids AS wanted MATCH (i:Identity {id: wanted}) DETACH DELETE i"
 DECISION_COUNTS = (
     "MATCH (x:Decision) WHERE x.details IS NOT NULL "
     "RETURN x.doc AS doc, count(*) AS made, count(x.undoes) AS undone"
@@ -104,7 +113,16 @@ def remove(store: Store, ids: Sequence[str], with_decisions: bool = False) -> in
                 "MATCH (x:Decision) WHERE x.doc IN $ids AND x.details IS NOT NULL DETACH DELETE x"
             )
             tx.run(query, {"ids": reviewed})
-        return delete(tx, group)
+        identities = {row["id"] for where in by_batch(group) for row in tx.run(_IDENTITIES, where)}
+        names = delete(tx, group)
+        # An identity holds names from its documents, so it goes with the last of them.
+        if (
+            unused := [row["id"] for row in tx.run(_UNUSED, {"ids": sorted(identities)})]
+            if identities
+            else []
+        ):
+            tx.run(_DELETE_IDENTITIES, {"ids": unused})
+        return names
 
     names: list[str] = []
     for start in range(0, len(rows), _AT_ONCE):
@@ -134,6 +152,13 @@ def status(store: Store) -> dict[str, Any]:
         "markables": store.count("(:Markable)"),
         "entities": store.count("(e:Entity) WHERE e.batch IS NOT NULL") if store.format > 1 else 0,
         "links": store.count("()-[:BRIDGES_TO]->()"),
+        **{
+            name: store.count(pattern) if store.format > 2 else 0
+            for name, pattern in (
+                ("statements", "(s:Statement) WHERE s.batch IS NOT NULL"),
+                ("identities", "(i:Identity) WHERE i.members IS NOT NULL"),
+            )
+        },
         "decisions": sum(decision_counts(store).values()),
         "made_by": made_by.rows,
     }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from kg.store.base import Row, Run, Store
 from kg.store.documents import document_ids, stored
+from kg.store.schema import NODES
 
 log = logging.getLogger("bridgegraph")
 MANUAL = "manual"  # in place of a rule's name, for a link that the user made in Cypher
@@ -39,6 +40,8 @@ class StoredDocument:
     # By id, in the order of their first mentions. `mentioned` has each markable's confidence.
     entities: dict[str, Row] = field(default_factory=dict)
     relations: list[Row] = field(default_factory=list)  # with the ids `source` and `target`
+    # In text order. `arguments` has the properties of each one's edges, with the `entity`'s id.
+    statements: list[Row] = field(default_factory=list)
 
     def users_links(self) -> list[Row]:
         """Those made in Cypher: each link of a system has evidence, and was proposed."""
@@ -73,6 +76,15 @@ def read_documents(store: Store, selection: Selection) -> Iterator[StoredDocumen
             yield document
 
 
+def read_sentences(store: Store, document: StoredDocument) -> dict[int, Row]:
+    """By their positions."""
+    where = {"batch": document.properties["batch"], "ids": [document.properties["id"]]}
+    nodes = (
+        row["a"].properties for row in store.read(f"MATCH (a:Sentence) {_OWN} RETURN a", where)
+    )
+    return {n["position"]: n for n in nodes if n.keys() >= {"position", "start_char", "end_char"}}
+
+
 def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
     """Documents that are known to be there, in a store or in an open transaction."""
     query = "UNWIND $ids AS wanted MATCH (d:Document {id: wanted}) RETURN d"
@@ -94,6 +106,9 @@ def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
         # Documents from format 1 have no entities, and their store may have no place for them.
         if any("metadata" in by_id[id_].properties for id_ in batch_ids):
             _add_entities(run, where, by_id)
+        # Nor have those from format 2 any statements.
+        if any("settings" in by_id[id_].properties for id_ in batch_ids):
+            _add_statements(run, where, by_id)
     return [by_id[id_] for id_ in ids]
 
 
@@ -139,6 +154,22 @@ def _add_entities(run: Run, where: Row, documents: dict[str, StoredDocument]) ->
             document.relations.append(
                 {"origin": MANUAL, "confidence": 1.0} | row["r"].properties | ends
             )
+
+
+def _add_statements(run: Run, where: Row, documents: dict[str, StoredDocument]) -> None:
+    """One that was made or changed in Cypher is read only if it has all properties."""
+    nodes = (row["a"].properties for row in run(f"MATCH (a:Statement) {_OWN} RETURN a", where))
+    whole = {n["id"]: n | {"arguments": []} for n in nodes if n.keys() >= NODES["Statement"].keys()}
+    query = (
+        f"MATCH (a:Statement)-[r:ARGUMENT]->(e:Entity) {_OWN} RETURN a.doc AS doc, a.id AS id, "
+        "r.role AS role, r.mention AS mention, e.id AS entity ORDER BY mention, role"
+    )
+    for row in run(query, where) if whole else ():
+        entity = documents[row["doc"]].entities.get(row["entity"])
+        if row["id"] in whole and row["role"] and entity and row["mention"] in entity["mentioned"]:
+            whole[row["id"]]["arguments"].append(row)
+    for statement in sorted(whole.values(), key=lambda statement: statement["position"]):
+        documents[statement["doc"]].statements.append(statement)
 
 
 def _edges(

@@ -134,19 +134,33 @@ _NODES_3 = {
     "Document": {"settings": TEXT},
     "Markable": {
         "name_head": TEXT,
-        "titled": FLAG,
+        **_typed(FLAG, "titled negated"),
         **_typed(INTEGER, "turn stands_for"),
         **_typed(TEXTS, "name_words numbers"),
     },
     "Entity": {"aliases": TEXTS},
+    "Statement": {
+        **_typed(TEXT, "id doc lemma state modality text"),
+        **_typed(INTEGER, "batch sentence position start_char end_char head_start head_end"),
+        "negated": FLAG,
+    },
+    # No batch: it spans documents. `members` is how it keeps its id when they are resolved again.
+    "Identity": {**_typed(TEXT, "id name type members"), "aliases": TEXTS, "documents": INTEGER},
 }
-_INDEXES_3 = (("Markable", ("doc", "position")),)
+_EDGES_3 = {
+    "HAS_STATEMENT": EdgeType("Sentence", "Statement"),
+    "ARGUMENT": EdgeType(
+        "Statement", "Entity", {**_typed(TEXT, "role mention text"), "negated": FLAG}
+    ),
+    "SAME_AS": EdgeType("Entity", "Identity", {"confidence": REAL, "evidence": TEXT}),
+}
+_INDEXES_3 = (("Markable", ("doc", "position")), ("Statement", ("batch",)))
 
 ADDED = {
     1: Schema(_NODES_1, _EDGES_1, _INDEXES_1),
     2: Schema(_NODES_2, _EDGES_2, _INDEXES_2, "parses, metadata, entities and decisions"),
     3: Schema(
-        _NODES_3, {}, _INDEXES_3, "the settings of each document, and the aliases of entities"
+        _NODES_3, _EDGES_3, _INDEXES_3, "settings, aliases, denial, statements and identities"
     ),
 }
 
@@ -168,4 +182,5 @@ def of_format(number: int) -> Schema:
 CURRENT = of_format(STORE.current)
 NODES, EDGES = CURRENT.nodes, CURRENT.edges
 # What a run makes of a document, each with the property that holds the document's id.
-BATCHED = dict.fromkeys(("Entity", "Metadata", "Markable", "Sentence"), "doc") | {"Document": "id"}
+_OF_A_DOCUMENT = ("Statement", "Entity", "Metadata", "Markable", "Sentence")
+BATCHED = dict.fromkeys(_OF_A_DOCUMENT, "doc") | {"Document": "id"}

@@ -16,6 +16,7 @@ from kg.support.errors import BridgegraphError, InputError, ModelError
 from kg.support.files import replacing
 from kg.support.paths import cache_dir
 from resolver.analysis import identifiers, layout, parsing, repairs
+from resolver.analysis.cues import UsersCues
 from resolver.analysis.document import (
     LONG_SENTENCE,
     MAX_CHARACTERS,
@@ -35,6 +36,7 @@ class Analyser:
     language: str | None = None
     model: str | None = None
     cache: bool = False  # keep parses on disk, for repeated evaluation
+    cues: UsersCues = frozenset()
 
     def __call__(self, documents: Sequence[Document]) -> list[Analysis | BridgegraphError]:
         """One result a document: its analysis, or why there is none."""
@@ -47,7 +49,7 @@ class Analyser:
                 results[at] = error
                 continue
             if ready := self._ready(document):
-                results[at] = _analysis(*ready)
+                results[at] = self._analysis(*ready)
             else:
                 waiting.setdefault(str(document.language), {})[at] = document
         for code, group in waiting.items():
@@ -96,7 +98,10 @@ class Analyser:
         if self.cache:
             for before, after in zip(documents, parsed, strict=True):
                 _remember(self._cache_file(before), after, label)
-        return [_analysis(document, label) for document in parsed]
+        return [self._analysis(document, label) for document in parsed]
+
+    def _analysis(self, document: Document, model: str) -> Analysis:
+        return Analysis(document, extract(document, self.cues), model)
 
     def _cache_file(self, document: Document) -> Path:
         code = _parsing_code(str(document.language))
@@ -122,10 +127,6 @@ def name(document: Document) -> str:
     if not document.source or Path(document.source).stem == document.id:
         return document.source or document.id
     return f"{document.source} ({document.id})"
-
-
-def _analysis(document: Document, model: str) -> Analysis:
-    return Analysis(document, extract(document), model)
 
 
 def _remember(path: Path, parsed: Document, model: str) -> None:

@@ -134,6 +134,7 @@ class Markable:
     name_words: list[str] = field(default_factory=list)
     name_head: str = ""
     titled: bool = False
+    negated: bool = False
     # These compare the markable with the others of its document.
     conjunct: bool = False
     parent: int = -1

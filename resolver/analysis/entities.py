@@ -8,6 +8,7 @@ from resolver.analysis.batch import markable_id
 from resolver.analysis.document import Analysis, Markable
 from resolver.analysis.entity_types import entity_type
 from resolver.analysis.naming import aliases, name_of
+from resolver.analysis.phrases import NAMED
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Chain:
 
 def has_proper_name(m: Markable) -> bool:
     return bool(m.name) and m.entity not in ("DATE", "TIME")
+
+
+def is_like_a_name(m: Markable) -> bool:
+    """It has no `name`, yet the recogniser knows it: Americans, the Senate, the Bible."""
+    is_whole = m.determiner in ("none", "definite") and not m.coordinated
+    return m.form == "name" and not m.name and is_whole and m.entity in (*NAMED, "NORP", "LANGUAGE")
 
 
 def text_order(m: Markable) -> tuple[int, int, int]:

@@ -7,6 +7,8 @@ from kg.languages.lemmas import folded, lemma_id, lemma_key, whole_lemma
 from resolver.analysis import names
 from resolver.analysis import syntax as s
 from resolver.analysis.context import compare
+from resolver.analysis.cues import UsersCues, cues_of
+from resolver.analysis.denial import denied_extents, denied_phrases, with_denied_phrases
 from resolver.analysis.document import (
     MAX_TEXT,
     Document,
@@ -36,20 +38,24 @@ _ROLES = {
 _PREMODIFIERS = (s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.NOUN, s.NAME, s.POSSESSOR, s.ADVERB)
 
 
-def extract(document: Document) -> list[Markable]:
+def extract(document: Document, cues: UsersCues = frozenset()) -> list[Markable]:
     """The document's markables in text order, the longer first."""
     describer = _Describer(document)
     words, its_language = describer.words, describer.language
     turns = find_turns(document, words, describer.entities, its_language)
+    denied = denied_extents(document, words, cues_of(its_language.code, cues), its_language)
     if document.markables is None:
         make_names_whole(words, describer.tokens, describer.entities)
         phrases = find_phrases(words, describer.entities, its_language)
+        phrases = with_denied_phrases(phrases, denied, words)
         if turns:
             phrases = with_labels(phrases, {turn.opening: turn.label for turn in turns}, words)
     else:
         phrases = [given_phrase(words, extent) for extent in set(document.markables)]
     phrases.sort(key=lambda phrase: (phrase.first, -phrase.stop))
     markables = [describer.describe(phrase, position) for position, phrase in enumerate(phrases)]
+    for position in denied_phrases(phrases, denied):
+        markables[position].negated = True
     mark_turns(markables, turns, its_language)
     compare(markables, its_language.possessives_embed)
     mark_described(markables, [phrase.head for phrase in phrases], words, its_language)

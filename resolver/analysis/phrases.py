@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kg.languages.base import Language
+from kg.languages.noun_types import is_common_noun
 from resolver.analysis import syntax as s
 from resolver.analysis.document import Extent, NamedEntity
 from resolver.analysis.syntax import Word
@@ -51,17 +52,10 @@ def _heads_a_phrase(
 ) -> bool:
     if word.tag in language.relative_tags or not any(c.isalnum() or c == "%" for c in word.form):
         return word.form in "$€£" and word.function in _ARGUMENTS
-    entity = entities[word.index]
     if word.pos != "PROPN" and _is_within_a_hyphenated_word(word, words):
         return False
-    within_name = entity and word.head != word.index and entity is entities[word.head]
     if word.function in (s.NOUN, s.NAME):
-        # In "Chairman Baker" or "der Iran" the name and the phrase are one mention.
-        modifies_noun = words[word.head].pos == "NOUN" and word.index < word.head
-        if not entity or not modifies_noun:
-            return False
-        is_day = entity.label == "DATE" and word.pos == "PROPN"  # Sunday night
-        return is_day or (entity.label in NAMED and not within_name)
+        return _is_a_modifying_name(word, words, entities, language)
     if word.form in language.adverbial_nouns and words[word.head].pos == "VERB":
         return True
     if word.function in (s.DETERMINER, s.ADJECTIVE, s.NUMBER, s.CASE, s.ADVERB, s.CONJUNCTION):
@@ -71,6 +65,26 @@ def _heads_a_phrase(
     # Ellipsis: "some left", "the second was red".
     standing_alone = word.form in language.indefinite_pronouns or word.having(s.DETERMINER)
     return bool(standing_alone) and word.function in _ARGUMENTS and word.pos != "AUX"
+
+
+def _is_a_modifying_name(
+    word: Word, words: list[Word], entities: list[NamedEntity | None], language: Language
+) -> bool:
+    """In "Chairman Baker" or "der Iran" the name and the phrase are one mention."""
+    above, entity = words[word.head], entities[word.index]
+    if word.index >= word.head:
+        return False
+    if above.pos != "NOUN":  # Ohio Senator Ann Lee
+        is_a_title = above.form in language.name_hints.titles or is_common_noun(
+            language.code, words[word.index + 1].form
+        )
+        is_apart = entity and entity is not entities[word.head] and entity.stop == word.index + 1
+        return bool(entity and is_apart and is_a_title and entity.label in ("GPE", "ORG"))
+    if not entity:  # The recogniser misses many: Ebola survivors.
+        is_a_word = word.form.isalpha() and len(word.form) > 3
+        return word.pos == "PROPN" and is_a_word and not is_common_noun(language.code, word.form)
+    is_day = entity.label == "DATE" and word.pos == "PROPN"  # Sunday night
+    return is_day or (entity.label in NAMED and entity is not entities[word.head])
 
 
 def _is_within_a_hyphenated_word(word: Word, words: list[Word]) -> bool:

@@ -33,7 +33,8 @@ def mark_described(
                 m.describes = single[above.index].position
         elif head.function == s.PREDICATE and above.lemma in language.copulas:
             subjects = [whole[c.index] for c in above.having(s.SUBJECT) if c.index in whole]
-            if subjects and not any(c.label in _NEGATIONS for c in above.children):
+            is_denied = m.negated or any(c.label in _NEGATIONS for c in above.children)
+            if subjects and not is_denied:
                 m.describes = subjects[0].position
 
 

@@ -18,6 +18,7 @@ from kg.cli.common import (
 )
 from kg.support.errors import BridgegraphError
 from resolver.cli.evaluation import diff, evaluate, train
+from resolver.cli.identities import unify
 from resolver.cli.options import (
     facts_option,
     input_options,
@@ -27,6 +28,7 @@ from resolver.cli.options import (
     reparse_option,
     resolver_options,
     size_option,
+    statements_option,
     system_option,
     weights_options,
     with_system,
@@ -51,7 +53,7 @@ class _RunByDefault(click.Group):
         # These words meant a file or a folder of that name before they were commands.
         is_command = args[1:2] and args[1] in (*review.commands, "-h", "--help")
         is_path = (
-            args[:1] in (["review"], ["diff"], ["fetch"])
+            args[:1] in (["review"], ["diff"], ["fetch"], ["unify"])
             and not is_command
             and Path(args[0]).exists()
         )
@@ -98,6 +100,7 @@ def resolve() -> None:
 )
 @system_option
 @facts_option
+@statements_option
 @resolver_options
 @weights_options
 @llm_options
@@ -267,6 +270,7 @@ def explain(
     help="The one that the page offers first, and that the API uses.",
 )
 @facts_option
+@statements_option
 @resolver_options
 @weights_options
 @llm_options
@@ -295,6 +299,7 @@ resolve.add_command(evaluate)
 resolve.add_command(train)
 resolve.add_command(diff)
 resolve.add_command(review)
+resolve.add_command(unify)
 
 
 def main() -> None:

@@ -28,6 +28,9 @@ model_option = click.option("--model", metavar="NAME|DIR", help="The spaCy pipel
 facts_option = click.option(
     "--facts", is_flag=True, help="Add all relations between entities (alone, it implies hybrid)."
 )
+statements_option = click.option(
+    "--statements", is_flag=True, help="Add each verb with its arguments: who did what."
+)
 # Each of these is an argument of `Resolver`, by the same name.
 resolver_options = options(
     click.option("--lang", "language", type=LANGUAGE, help="[default: detected for each document]"),

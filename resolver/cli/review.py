@@ -150,6 +150,25 @@ def split(**arguments: Any) -> None:
     _decide("split", **arguments)
 
 
+@review.command("merge-identities")
+@click.argument("one")
+@click.argument("other")
+@_by
+@db_option
+def merge_identities(**arguments: Any) -> None:
+    """Make one identity of two, each named by its id or by an entity's, such as report#e2."""
+    _decide("merge_identities", **arguments)
+
+
+@review.command("split-identity")
+@click.argument("entity")
+@_by
+@db_option
+def split_identity(**arguments: Any) -> None:
+    """Take an entity, such as report#e2, out of its identity."""
+    _decide("split_identity", **arguments)
+
+
 @review.command()
 @_deciding
 def done(**arguments: Any) -> None:

@@ -15,6 +15,7 @@ from resolver.analysis.entities import is_pronoun
 from resolver.formats.writer_input import Enriching, Results
 from resolver.results import PROPOSED, Outcome
 from resolver.results.layers.facts import FACTS
+from resolver.results.layers.statements import STATEMENTS
 
 CONTEXT = 120  # characters of a long sentence, on either side of a phrase
 
@@ -68,8 +69,29 @@ def _fact_table(outcome: Outcome) -> Table:
     return table
 
 
+def _statement_table(outcome: Outcome) -> Table:
+    title = Text(counted(len(outcome.items(STATEMENTS)), "statement"))
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in ("verb", "arguments", "modality"):
+        table.add_column(column, overflow="fold")
+    for each in outcome.items(STATEMENTS):
+        verb = " ".join(filter(None, ["not" if each.negated else "", each.lemma, each.state]))
+        arguments = (
+            f"{role}: {_with_name(outcome, position)}" for role, position in each.arguments
+        )
+        table.add_row(Text(shortened(verb)), Text(visible("; ".join(arguments))), each.modality)
+    return table
+
+
 def tables(outcome: Outcome) -> Group:
-    return Group(_link_table(outcome), *([_fact_table(outcome)] if outcome.items(FACTS) else []))
+    parts = [_link_table(outcome)]
+    if denied := [shortened(m.text) for m in outcome.analysis.markables if m.negated]:
+        parts.append(Text(f"Denied: {'; '.join(denied)}"))
+    if outcome.items(FACTS):
+        parts.append(_fact_table(outcome))
+    if outcome.items(STATEMENTS):
+        parts.append(_statement_table(outcome))
+    return Group(*parts)
 
 
 def _link_table(outcome: Outcome) -> Table | Text:

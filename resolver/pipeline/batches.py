@@ -16,6 +16,7 @@ from kg.support.errors import BridgegraphError, InputError, OnError, fail
 from kg.support.stamps import stamp
 from kg.support.wording import counted
 from resolver.analysis.analyser import Analyser, name
+from resolver.analysis.cues import users_cues
 from resolver.formats.record import Record
 from resolver.pipeline.clusters import on_cluster
 from resolver.pipeline.gathering import Analysed, in_batches, try_out
@@ -73,7 +74,8 @@ class Pipeline:
 
     @property
     def analyser(self) -> Analyser:
-        return Analyser(self.settings.language, self.settings.model, self.caches_parses)
+        cues = users_cues(self.system.lexicons)
+        return Analyser(self.settings.language, self.settings.model, self.caches_parses, cues)
 
     def run(
         self,

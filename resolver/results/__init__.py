@@ -1,6 +1,7 @@
 """What resolving a document yields: an `Outcome` for bridgegraph, and a `Resolution` for users."""
 
 from resolver.results.layers.facts import Fact
+from resolver.results.layers.statements import Argument, Statement
 from resolver.results.links import ACCEPTED, ADDED, PROPOSED, Link, Proposal
 from resolver.results.outcome import Outcome
 from resolver.results.places import Span
@@ -10,6 +11,7 @@ __all__ = [
     "ACCEPTED",
     "ADDED",
     "PROPOSED",
+    "Argument",
     "Entity",
     "Fact",
     "Link",
@@ -17,4 +19,5 @@ __all__ = [
     "Proposal",
     "Resolution",
     "Span",
+    "Statement",
 ]

@@ -61,5 +61,6 @@ class Outcome:
             ],
             sentences=[(start, end) for start, end in self.analysis.sentence_spans()],
             insertions=possible_insertions(self.analysis, self.entities, self.chosen),
+            negated=[places.span(m.position) for m in self.analysis.markables if m.negated],
             **layers,
         )

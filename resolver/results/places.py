@@ -38,14 +38,22 @@ class Places:
     def markable_id(self, position: int) -> str:
         return markable_id(self.document.id, position)
 
+    def entity_id(self, position: int) -> str:
+        return f"{self.document.id}#{self.entity_at[position].id}"
+
     def between_entities(self, subject: int, object_: int) -> Row | None:
-        """The ends of a `RELATES_TO` edge, if these markables mention two listed entities."""
+        """The ends of a `RELATES_TO` edge, if these markables mention two listed entities.
+
+        The edge says that both are there, so a denied phrase has none.
+        """
         source, target = self.entity_at.get(subject), self.entity_at.get(object_)
         if source is None or target is None or source is target:
             return None
+        if self.markables[subject].negated or self.markables[object_].negated:
+            return None
         return {
-            "source": f"{self.document.id}#{source.id}",
-            "target": f"{self.document.id}#{target.id}",
+            "source": self.entity_id(subject),
+            "target": self.entity_id(object_),
             "subject": self.markable_id(subject),
             "object": self.markable_id(object_),
         }

@@ -8,6 +8,7 @@ from resolver.analysis.document import Offsets
 from resolver.results import page, passages
 from resolver.results.layers import LAYERS
 from resolver.results.layers.facts import Fact
+from resolver.results.layers.statements import Statement
 from resolver.results.links import Link
 from resolver.results.passages import CHUNK_SIZE, Chunk, Insertion
 from resolver.results.places import Span
@@ -40,10 +41,12 @@ class Resolution:
     # Users get each sentence as a plain `(start, end)`.
     sentences: list[tuple[int, int]] = field(default_factory=list, compare=False, repr=False)
     insertions: list[Insertion] = field(default_factory=list, compare=False, repr=False)
+    negated: list[Span] = field(default_factory=list, compare=False)
+    statements: list[Statement] = field(default_factory=list, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` writes."""
-        lists = ("links", "entities", *(layer.name for layer in LAYERS))
+        lists = ("links", "entities", "negated", *(layer.name for layer in LAYERS))
         return {
             "id": self.id,
             "language": self.language,

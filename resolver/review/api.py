@@ -16,11 +16,13 @@ from resolver.formats import GOLD_FORMATS
 from resolver.formats.reading import Reader, find_inputs
 from resolver.formats.record import PARTIAL, Gold
 from resolver.formats.writing import Output
-from resolver.results import PROPOSED, Outcome
+from resolver.results import PROPOSED
+from resolver.review import identities
 from resolver.review.agreement import agreement
 from resolver.review.applying import Reviewed
 from resolver.review.deciding import Desk
 from resolver.review.decisions import (
+    ABOUT_IDENTITIES,
     ACCEPT,
     ADD,
     REJECT,
@@ -32,7 +34,7 @@ from resolver.review.decisions import (
 )
 from resolver.review.gold import as_gold
 from resolver.review.importing import take_back
-from resolver.review.storing import read_for_review, record
+from resolver.review.storing import decide_at_a_desk, read_for_review
 
 log = logging.getLogger("bridgegraph")
 
@@ -95,6 +97,14 @@ class Review:
         """Take a mention out of its entity."""
         return self._decide(id, by, lambda desk: desk.split(mention))[0]
 
+    def merge_identities(self, one: str, other: str, *, by: str) -> Decision:
+        """Make one identity of two. Each is named by its id, or by an entity's: `report#e2`."""
+        return identities.merge_identities(store_of(self.graph), one, other, by)
+
+    def split_identity(self, entity: str, *, by: str) -> Decision:
+        """Take an entity, such as `report#e2`, out of its identity."""
+        return identities.split_identity(store_of(self.graph), entity, by)
+
     def done(self, id: str, *, by: str) -> Decision:
         """Say that a document has no links but the confirmed ones."""
         undecided = 0
@@ -114,7 +124,9 @@ class Review:
     def undo(self, id: str, anaphor: GivenSpan | None = None, *, by: str) -> Decision:
         """Take back the annotator's latest decision, on one phrase or on any. Returns that one."""
         new = self._decide(id, by, lambda desk: desk.undo(anaphor))[0]
-        return next(d for d in self.decisions(id, history=True) if d.id == new.undoes)
+        undone = next(d for d in self.decisions(id, history=True) if d.id == new.undoes)
+        identities.follow_undoing(store_of(self.graph), undone)
+        return undone
 
     def decisions(
         self, ids: str | Iterable[str] = (), *, by: str | None = None, history: bool = False
@@ -142,9 +154,8 @@ class Review:
         if format not in GOLD_FORMATS:
             raise InputError(f"Gold is written as {', '.join(GOLD_FORMATS)}, not as {format!r}.")
         store = store_of(self.graph)
-        chosen = sorted(
-            {decision.document for decision in self.decisions(ids, by=by) if decision.placed}
-        )
+        decided = (d for d in self.decisions(ids, by=by) if d.verdict not in ABOUT_IDENTITIES)
+        chosen = sorted({decision.document for decision in decided if decision.placed})
         if not chosen:
             whose = f" by {by}" if by else ""
             raise InputError(f"{store.location}: there are no decisions{whose} to export")
@@ -200,11 +211,7 @@ class Review:
         return made
 
     def _decide(self, id_: str, by: str, work: Callable[[Desk], None]) -> list[Decision]:
-        def decide(base: Outcome, earlier: list[Decision]) -> list[Decision]:
-            work(desk := Desk(base, earlier, by))
-            return desk.new
-
-        return record(store_of(self.graph), id_, decide)[2]
+        return decide_at_a_desk(store_of(self.graph), id_, by, work)[2]
 
     def _reviewed(self, ids: str | Iterable[str]) -> list[str]:
         store = store_of(self.graph)

@@ -8,12 +8,21 @@ from typing import Any
 
 from kg.store.reading import REVIEW
 from resolver.analysis.document import Offsets
-from resolver.analysis.entities import Chain, chain, has_proper_name, text_order
+from resolver.analysis.entities import Chain, chain, has_proper_name, is_like_a_name, text_order
 from resolver.analysis.entity_types import entity_type
 from resolver.analysis.naming import naming_mention
 from resolver.results import ACCEPTED, ADDED, PROPOSED, Outcome, Proposal
 from resolver.results.layers import LAYERS
-from resolver.review.decisions import ABOUT_LINKS, ACCEPT, MERGE, REJECT, SPAN, SPLIT, Decision
+from resolver.review.decisions import (
+    ABOUT_IDENTITIES,
+    ABOUT_LINKS,
+    ACCEPT,
+    MERGE,
+    REJECT,
+    SPAN,
+    SPLIT,
+    Decision,
+)
 from resolver.review.phrases import Phrases
 
 
@@ -40,7 +49,7 @@ class Reviewed:
         self.merged: list[tuple[int, int]] = []
         # By anaphor, then by annotator in the order in which they came to it.
         self.opinions: dict[int, dict[str, Opinion]] = defaultdict(dict)
-        for decision in (d for d in decisions if d.anaphor):
+        for decision in (d for d in decisions if d.anaphor and d.verdict not in ABOUT_IDENTITIES):
             self._take(decision, self.phrases.of(decision, "anaphor"))
         self.opinions = dict(self.opinions)
 
@@ -185,7 +194,7 @@ class Reviewed:
         for number, group in sorted(self.groups.items()):
             mentions = [analysis.markables[position] for position in group]
             if len(group) < 2 and not any(
-                m.position in linked or has_proper_name(m) for m in mentions
+                m.position in linked or has_proper_name(m) or is_like_a_name(m) for m in mentions
             ):
                 continue
             old = before.get(number)

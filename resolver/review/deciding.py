@@ -117,6 +117,12 @@ class Desk:
     def split(self, mention: GivenSpan) -> None:
         self._add(SPLIT, self._position(mention, may_be_new=False), None)
 
+    def identify(self, verdict: str, mention: GivenSpan, tie: dict[str, Any]) -> None:
+        """One half of a decision on an identity. `tie` is what the halves share."""
+        span = self.phrases.original[self._position(mention, may_be_new=False)]
+        details = {"anaphor": self.phrases.words.anchor(span), **tie}
+        self._add(verdict, self.phrases.at(span), None, details=details)
+
     def done(self) -> None:
         self._add(DONE, None, None, details={"digest": self.phrases.words.digest})
 
@@ -135,7 +141,10 @@ class Desk:
             raise InputError(
                 f"{self.document.id}: {self.annotator} has no decision{there} to undo."
             )
-        self._add(UNDO, None, None, undoes=undoable[-1].id)
+        self.take_back(undoable[-1])
+
+    def take_back(self, decision: Decision) -> None:
+        self._add(UNDO, None, None, undoes=decision.id)
 
     def _trimmed(self, given: GivenSpan) -> Offsets:
         """Check a user's span, and leave out the spaces at its edges."""

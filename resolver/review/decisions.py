@@ -11,6 +11,8 @@ from kg.store import Row, Run, Transaction
 ACCEPT, REJECT, ADD = "accept", "reject", "add"
 SPAN, MERGE, SPLIT, DONE, UNDO = "span", "merge", "split", "done", "undo"
 ABOUT_LINKS = (ACCEPT, REJECT, ADD)
+SAME, APART = "same", "apart"
+ABOUT_IDENTITIES = (SAME, APART)
 ENDS = ("anaphor", "antecedent")
 # A `(start, end)` as a user gives it. `Desk` checks it, and makes `Offsets` of it.
 GivenSpan = tuple[int, int] | list[int]

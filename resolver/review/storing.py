@@ -13,6 +13,7 @@ from resolver.formats.record import Record
 from resolver.results import Outcome
 from resolver.review.anchoring import moved
 from resolver.review.applying import Reviewed
+from resolver.review.deciding import Desk
 from resolver.review.decisions import (
     DONE,
     Decision,
@@ -78,6 +79,18 @@ def record(
     base, earlier, new, names = store.write(work)
     documents.drop_unused_names(store, names)
     return base, earlier, new
+
+
+def decide_at_a_desk(
+    store: Store, id_: str, by: str, work: Callable[[Desk], None]
+) -> tuple[Outcome, Log, Log]:
+    """As `record`, for what one annotator does."""
+
+    def decide(base: Outcome, earlier: Log) -> Log:
+        work(desk := Desk(base, earlier, by))
+        return desk.new
+
+    return record(store, id_, decide)
 
 
 def _check_whole(stored: StoredDocument) -> None:

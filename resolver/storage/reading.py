@@ -43,12 +43,13 @@ def has_its_words(m: Markable, document: Document) -> bool:
     return document.offsets_of(m.extent) == m.offsets
 
 
+def as_markable(row: Row) -> Markable:
+    values: Row = {name: row.get(name, blank) for name, blank in _BLANK.items()}
+    return Markable(**values)
+
+
 def markables_of(stored: StoredDocument) -> list[Markable]:
-    rows: list[Row] = [
-        {name: row.get(name, blank) for name, blank in _BLANK.items()} | {"position": at}
-        for at, row in enumerate(stored.markables.values())
-    ]
-    return [Markable(**row) for row in rows]
+    return [as_markable(row | {"position": at}) for at, row in enumerate(stored.markables.values())]
 
 
 def outcome_of(stored: StoredDocument) -> Outcome:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from resolver.analysis.document import Analysis
-from resolver.analysis.entities import Chain, chain, has_proper_name, is_pronoun
+from resolver.analysis.entities import Chain, chain, has_proper_name, is_like_a_name, is_pronoun
 from resolver.analysis.names import agree
 from resolver.analysis.naming import naming_mention
 
@@ -139,7 +139,8 @@ class Chains:
         markables, listed = self.analysis.markables, {self.roots[position] for position in wanted}
         entities: list[Chain] = []
         for root, members in sorted(self.members.items(), key=lambda item: min(item[1])):
-            if len(members) > 1 or root in listed or has_proper_name(markables[root]):
+            is_named = has_proper_name(markables[root]) or is_like_a_name(markables[root])
+            if len(members) > 1 or root in listed or is_named:
                 naming = naming_mention([markables[position] for position in members]).position
                 reached = self._reach(naming)
                 entities.append(

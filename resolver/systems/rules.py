@@ -17,9 +17,11 @@ from kg.support.errors import InputError, OnError
 from resolver.analysis.batch import Batch
 from resolver.analysis.document import Analysis
 from resolver.analysis.entities import entity_rows
+from resolver.analysis.statements.finding import find_statements
 from resolver.formats.record import Record
 from resolver.registry import LLM
 from resolver.results import Outcome
+from resolver.results.layers.statements import STATEMENTS
 from resolver.settings import Settings
 from resolver.storage.writing import write_rows
 from resolver.systems.constraints import constrain
@@ -27,6 +29,7 @@ from resolver.systems.gates import cannot_fire
 from resolver.systems.kinds import Kinds
 from resolver.systems.proposing import NO_BATCH, corefer, propose, run_rule
 from resolver.systems.steps import (
+    D,
     Draft,
     Step,
     join_mentions,
@@ -101,7 +104,7 @@ class RuleSystem:
             for rule in self.all_rules(language)
         ]
         lexicons = {id_: sorted(words) for id_, words in self.lexicons.items()}
-        filters = [self.settings.min_confidence, repr(self.kinds)]
+        filters = [self.settings.min_confidence, repr(self.kinds), self.settings.statements]
         return json.dumps([self.name, filters, rules, lexicons], default=str)
 
     def check(self, store: Store) -> None:
@@ -152,10 +155,21 @@ class RuleSystem:
         ]
 
     def steps(self) -> Sequence[Step]:
-        return [self.choose_links, partial(keep_kinds, self.kinds), join_mentions, list_entities]
+        return [
+            self.choose_links,
+            partial(keep_kinds, self.kinds),
+            join_mentions,
+            self.read_statements,
+            list_entities,
+        ]
 
     def choose_links(self, draft: Draft) -> Draft:
         return replace(draft, chosen=settle(draft.proposals, self.settings.min_confidence))
+
+    def read_statements(self, draft: D) -> D:
+        if not self.settings.statements:
+            return draft
+        return draft.with_items(STATEMENTS, find_statements(draft.analysis))
 
     def after_steps(self, draft: Draft) -> Draft:
         for step in self.steps():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter
@@ -9,10 +10,9 @@ from pydantic import BaseModel, Field
 
 from kg.store import Store
 from kg.support.errors import InputError
-from resolver.results import Outcome
 from resolver.review.deciding import Desk
-from resolver.review.decisions import Decision
-from resolver.review.storing import read_for_review, record
+from resolver.review.identities import follow_undoing
+from resolver.review.storing import decide_at_a_desk, read_for_review
 from resolver.review.worklist import worklist
 
 Opener = Callable[[], AbstractContextManager[Store]]
@@ -60,12 +60,12 @@ def routes(opened: Opener, looking_up: Opener) -> APIRouter:
     def decide(body: Decided) -> dict[str, Any]:
         """Store a decision, and answer as GET then does."""
 
-        def work(base: Outcome, log: list[Decision]) -> list[Decision]:
-            _carry_out(body, desk := Desk(base, log, body.by))
-            return desk.new
-
         with opened() as store:
-            base, earlier, new = record(store, body.id, work)
+            base, earlier, new = decide_at_a_desk(
+                store, body.id, body.by, partial(_carry_out, body)
+            )
+            for undone in (d for d in earlier if any(each.undoes == d.id for each in new)):
+                follow_undoing(store, undone)
         return worklist(base, earlier + new, body.by.strip())
 
     return router

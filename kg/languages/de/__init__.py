@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.languages.base import Language, Pronoun, Word, by_word, pronouns, word_set
+from kg.languages.de.clauses import CLAUSE_HINTS
 from kg.languages.de.hints import LIST_HINTS
 from kg.languages.de.lemmas import adjective_stem, compound_head, whole_lemma
 from kg.languages.de.names import NAME_HINTS
@@ -116,6 +117,7 @@ LANGUAGE = Language(
     compound_head=compound_head,
     name_part=("NE", "pnc"),
     name_hints=NAME_HINTS,
+    clause_hints=CLAUSE_HINTS,
     of_words=word_set("von vom"),
     nearest_prepositions=NEAREST_PREPOSITIONS,
     grammar=GRAMMAR,

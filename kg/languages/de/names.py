@@ -24,4 +24,14 @@ NAME_HINTS = NameHints(
     prepositions=_PREPOSITIONS,
     locatives=word_set("in nach"),
     joining_words=_PREPOSITIONS | word_set("die das dem den und nr"),
+    local_nouns=word_set(
+        "abbildung abb tabelle abschnitt kapitel seite teil absatz anhang anlage schritt punkt "
+        "beispiel aufgabe frage phase stufe gruppe fall sprecher patient probe versuch"
+    ),
+    dispensable_nouns=by_word(place="stadt land", organization="gruppe konzern stiftung firma"),
+    vague_persons=word_set(
+        "herr frau dr mann mensch person junge mädchen kind dame freund freundin kollege kollegin "
+        "nachbar nachbarin mitglied vater mutter sohn tochter bruder schwester ehemann ehefrau "
+        "partner partnerin bürger chef chefin gründer kandidat gast patient patientin opfer"
+    ),
 )

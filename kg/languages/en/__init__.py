@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.languages.base import Language, Word, Written, pronouns, word_set
+from kg.languages.en.clauses import CLAUSE_HINTS
 from kg.languages.en.lemmas import whole_lemma
 from kg.languages.en.names import NAME_HINTS
 from kg.languages.en.patterns import GRAMMAR
@@ -100,6 +101,7 @@ LANGUAGE = Language(
     whole_lemma=whole_lemma,
     name_part=("NNP", "compound"),
     name_hints=NAME_HINTS,
+    clause_hints=CLAUSE_HINTS,
     find_verbs=find_verbs,
     of_words=word_set("of"),
     grammar=GRAMMAR,

@@ -28,4 +28,23 @@ NAME_HINTS = NameHints(
     prepositions=_PREPOSITIONS,
     locatives=word_set("in near"),
     joining_words=_PREPOSITIONS | word_set("the and s no"),
+    local_nouns=word_set(
+        "figure fig table section chapter page part paragraph appendix annex exhibit attachment "
+        "step item note example exercise question equation phase stage group case speaker user "
+        "participant patient sample experiment option"
+    ),
+    narrowing_words=word_set(
+        "north south east west northern southern eastern western northeast northwest southeast "
+        "southwest northeastern northwestern southeastern southwestern central upper lower inner "
+        "outer greater mainland downtown ancient sub-saharan"
+    ),
+    dispensable_nouns=by_word(
+        place="city town state", organization="university foundation group institute agency"
+    ),
+    vague_persons=word_set(
+        "mr mrs ms miss dr sir man woman person boy girl child kid guy lady gentleman one friend "
+        "colleague neighbour neighbor member father mother parent son daughter brother sister "
+        "husband wife partner native resident citizen figure leader head winner fan supporter "
+        "advocate critic founder owner expert candidate speaker guest patient victim graduate"
+    ),
 )

@@ -4,5 +4,6 @@ from typing import Any
 
 from resolver.results.layers.base import Layer
 from resolver.results.layers.facts import FACTS
+from resolver.results.layers.statements import STATEMENTS
 
-LAYERS: tuple[Layer[Any], ...] = (FACTS,)
+LAYERS: tuple[Layer[Any], ...] = (FACTS, STATEMENTS)

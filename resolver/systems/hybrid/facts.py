@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg.languages import language
+from kg.languages.lemmas import lemma_id
 from resolver.analysis.document import Analysis, Markable
 from resolver.results.layers.facts import FoundFact
 from resolver.systems.hybrid.decoding import Decoder, logistic, logit
@@ -25,6 +27,11 @@ class ScoredPairs(NamedTuple):
     subjects: np.ndarray
     objects: np.ndarray
     probabilities: np.ndarray  # pairs x CLASSES
+
+    def without(self, markables: np.ndarray) -> "ScoredPairs":
+        """`markables` has a flag for each."""
+        kept = ~(markables[self.subjects] | markables[self.objects])
+        return ScoredPairs(*(column[kept] for column in self))
 
 
 class Collector:
@@ -69,12 +76,27 @@ class Collector:
         return CLASSES[int(votes.argmax())]
 
     def facts(self, roots: Sequence[int], threshold: float) -> list[FoundFact]:
-        facts = []
-        for fact, signals in candidate_facts(self.analysis.markables, self.scored, roots):
+        facts, absent = [], _absent(self.analysis, roots)
+        scored = [pairs.without(absent) for pairs in self.scored]
+        for fact, signals in candidate_facts(self.analysis.markables, scored, roots):
             confidence = round(logistic(self.model.card.calibration, signals), 3)
             if confidence >= threshold:
                 facts.append(fact._replace(confidence=confidence))
         return sorted(facts, key=lambda fact: (fact.subject, fact.object))
+
+
+def _absent(analysis: Analysis, roots: Sequence[int]) -> np.ndarray:
+    """For each markable, whether it yields no fact: it is denied, or a pronoun for what is."""
+    code = analysis.document.language
+    negative = {lemma_id(str(code), word) for word in language(code).clause_hints.negative_words}
+    # A coordination shares its head with its first part. "No increase in X" is not there either.
+    markables = analysis.markables
+    heads = {m.head_start for m in markables if m.negated or not negative.isdisjoint(m.modifiers)}
+    denied = {roots[m.position] for m in markables if m.head_start in heads}
+    denied -= {
+        roots[m.position] for m in markables if m.head_start not in heads and m.form != "pronoun"
+    }
+    return np.array([m.head_start in heads or roots[m.position] in denied for m in markables], bool)
 
 
 def score_window(reader: PrepositionReader, window: Window) -> ScoredPairs:

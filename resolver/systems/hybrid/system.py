@@ -81,6 +81,7 @@ class Hybrid(RuleSystem):
             partial(keep_kinds, self.kinds),
             choose_prepositions,
             self.find_facts,
+            self.read_statements,
             list_entities,
             type_entities,
         ]

@@ -143,6 +143,7 @@ class Llm(Hybrid):
             join_mentions,
             partial(keep_kinds, self.kinds),
             self.find_facts,
+            self.read_statements,
             list_entities,
             type_entities,
         ]

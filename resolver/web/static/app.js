@@ -58,21 +58,6 @@ pages.document = (values) => fill("document", async (then) => {
   return [element("p", {}, link("review", { id }, "Review these links")), graph, entities, view];
 });
 
-pages.entity = (values) => fill("entity", async () => {
-  const id = values.get("id") ?? "";
-  const found = await call(`entity?${new URLSearchParams({ id, entity: values.get("entity") ?? "" })}`);
-  const section = (title, columns, rows) => [element("h3", {}, title), rows.length ? table(columns, rows) : note("None.")];
-  const tied = (title, ties) => section(title, ["entity", "preposition", "confidence", "status"],
-    ties.map((tie) => [link("entity", { id, entity: tie.entity }, tie.name), tie.preposition ?? "", String(tie.confidence), tie.status]));
-  return [element("h2", {}, found.name, element("small", {}, ` ${found.type}, in `, link("document", { id }, id))),
-    ...(found.aliases.length ? [element("p", {}, `Also called: ${found.aliases.join("; ")}`)] : []),
-    ...section("Mentions", ["in its sentence"], found.mentions.map((m) => [[m.before, element("mark", {}, m.text), m.after]])),
-    ...tied("What hangs on it", found.hanging_on), ...tied("What it belongs to", found.belongs_to),
-    ...section(`Other documents with this name (${found.same_name_total})`, ["document", "as", "mentions"],
-      found.same_name.map((e) => [link("document", { id: e.document }, e.document), link("entity", { id: e.document, entity: e.id }, e.name), String(e.mentions)])),
-    note("The same name need not be the same thing.")];
-});
-
 pages.lemma = (values) => fill("lemma", async () => {
   const fields = form("lemma");
   for (const name of ["word", "language"]) fields[name].value = values.get(name) ?? fields[name].value;

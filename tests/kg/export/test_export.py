@@ -11,7 +11,7 @@ from spacy.tokens import DocBin
 from support import HAUS, HOUSE, ROOT
 
 from bridgegraph import Graph, InputError, Resolver, Review
-from kg.export.rdf import BG, FRAC, ITSRDF, NIF, OLIA, SYSTEM
+from kg.export.rdf_terms import BG, FRAC, ITSRDF, NIF, OLIA, SYSTEM
 from kg.languages import pipelines
 from kg.store import open_store
 

@@ -14,7 +14,7 @@ import rdflib
 from fpdf import FPDF
 
 from bridgegraph import InputError, Resolver
-from kg.export.rdf import BG
+from kg.export.rdf_terms import BG
 from kg.languages.detection import detect
 from kg.support.errors import fail
 from resolver.formats.everyday import extracted

@@ -1,0 +1,144 @@
+"""Make a statement of each clause, between markables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg.languages import language
+from resolver.analysis import syntax as s
+from resolver.analysis.document import Analysis
+from resolver.analysis.statements.arguments import (
+    ATTRIBUTE,
+    OBJECT,
+    SUBJECT,
+    Filler,
+    Roles,
+    with_conjuncts,
+)
+from resolver.analysis.statements.clauses import Clause, find_clauses
+from resolver.analysis.statements.modality import ASSERTED, Moods, is_negative, lemma_of
+from resolver.analysis.syntax import Word
+
+BE = "be"  # the lemma of a copula, in every language
+_BEFORE_A_VERB = ("AUX", "PART", "ADV")
+
+
+class FoundStatement(NamedTuple):
+    """Offsets are those of the predicate. Reviewed documents store it in this order."""
+
+    start: int
+    end: int
+    head_start: int
+    head_end: int
+    lemma: str
+    state: str
+    negated: bool
+    modality: str
+    sentence: int
+    arguments: list[tuple[str, int]]  # each a role, and the position of a markable
+
+
+def in_order(arguments: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    return sorted(set(arguments), key=lambda argument: (argument[1], argument[0]))
+
+
+def find_statements(analysis: Analysis) -> list[FoundStatement]:
+    """In the order of their verbs."""
+    return sorted(_Reader(analysis).statements(), key=lambda each: (each.head_start, each.end))
+
+
+class _Reader:
+    def __init__(self, analysis: Analysis) -> None:
+        self.language = language(analysis.document.language)
+        self.hints, self.markables = self.language.clause_hints, analysis.markables
+        self.tokens, self.words = analysis.document.tokens or (), s.tree(analysis.document)
+        self.clauses = find_clauses(self.words, self.hints)
+        self.by_verb = {word.index: clause for clause in self.clauses for word in clause.verbs}
+        self.roles, self.moods = Roles(self.language), Moods(self.words, self.clauses, self.hints)
+        self.sentences = [
+            number
+            for number, extent in enumerate(analysis.sentence_extents())
+            for _ in range(*extent)
+        ]
+        # The innermost markable of each head, which is no coordination if there is another.
+        by_head = {m.head_start: m.position for m in self.markables}
+        self.positions = [by_head.get(token.start) for token in self.tokens]
+        for m in reversed(self.markables):
+            # A whole name may have another head than the tree gives it.
+            for at in range(*m.extent) if m.form == "name" and not m.embeds else ():
+                if self.positions[at] is None:
+                    self.positions[at] = m.position
+
+    def statements(self) -> Iterator[FoundStatement]:
+        for clause in self.clauses:
+            fillers = self.roles.fillers(clause)
+            for state in with_conjuncts(clause.state) if clause.state else [None]:
+                yield self._statement(clause, fillers, state)
+        yield from filter(None, map(self._by_participle, self.words))
+
+    def _statement(
+        self, clause: Clause, fillers: list[Filler], state: Word | None
+    ) -> FoundStatement:
+        first, last = self._predicate(clause, state)
+        verb = self.tokens[clause.verb.index]
+        is_copula = clause.verb.lemma in self.language.copulas
+        core = [word for role, word in fillers if role in (SUBJECT, OBJECT, ATTRIBUTE)]
+        is_negated = self.moods.is_negated(clause)
+        if state and state is not clause.state:  # worn but not broken; not worn but broken
+            is_negated = self.moods.negates_later_state(clause, state)
+        return FoundStatement(
+            start=self.tokens[first].start,
+            end=self.tokens[last].end,
+            head_start=verb.start,
+            head_end=verb.end,
+            lemma=BE if is_copula else lemma_of(clause, self.hints),
+            state=state.form if state else "",
+            negated=is_negated or any(is_negative(word, self.hints) for word in core),
+            modality=self.moods.modality(clause),
+            sentence=self.sentences[clause.verb.index],
+            arguments=self._arguments(fillers),
+        )
+
+    def _predicate(self, clause: Clause, state: Word | None) -> tuple[int, int]:
+        """Its first and last word: the verb, its particle or state, and the helpers next to it."""
+        parts = [word.index for word in (clause.verb, *clause.particles, state) if word]
+        first, last = min(parts), max(parts)
+        helpers = {word.index for word in clause.auxiliaries}
+        helpers |= {w.index for w in clause.dependents if w.form in self.hints.negations}
+        for at in range(first - 1, -1, -1):
+            if self.words[at].pos not in _BEFORE_A_VERB and at not in helpers:
+                break
+            first = at if at in helpers else first
+        while last + 1 in helpers:
+            last += 1
+        return first, last
+
+    def _arguments(self, fillers: list[Filler]) -> list[tuple[str, int]]:
+        placed = ((role, self.positions[word.index]) for role, word in fillers)
+        return in_order(
+            [(role, at) for role, at in placed if at is not None and not self._is_empty(at)]
+        )
+
+    def _is_empty(self, position: int) -> bool:
+        return self.markables[position].expletive
+
+    def _by_participle(self, word: Word) -> FoundStatement | None:
+        """The phrase "the cracked casing" says that the casing is cracked."""
+        position = self.positions[word.head]
+        if word.function != s.ADJECTIVE or word.tag not in ("VBN", "VBG") or position is None:
+            return None
+        noun, (start, end) = self.markables[position], self.tokens[word.index].offsets
+        if noun.form != "common":
+            return None
+        clause = self.by_verb.get(noun.clause)
+        return FoundStatement(
+            *(start, end, start, end),
+            lemma=BE,
+            state=word.form,
+            negated=noun.negated,
+            # "Replace any cracked casing" does not say that there is one.
+            modality=self.moods.modality(clause)
+            if clause and noun.determiner != "definite"
+            else ASSERTED,
+            sentence=self.sentences[word.index],
+            arguments=[(SUBJECT, position)],
+        )

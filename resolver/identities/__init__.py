@@ -1,0 +1,1 @@
+"""Who is who across documents. docs/identities.md gives the method."""

@@ -51,10 +51,11 @@ class _Stretch:
     def denied(self) -> Iterator[Item]:
         words, cues, at = self.words, self.cues, 0
         while at < len(words):
-            if length := cues.exception.length_at(words, at):
-                at += length
+            length, excepted = cues.before.length_at(words, at), cues.exception.length_at(words, at)
+            if excepted and excepted >= length:
+                at += excepted
                 continue
-            if length := cues.before.length_at(words, at):
+            if length:
                 yield from self._after_cue(at, at + length)
             elif words[at].form in self.hints.negations:
                 yield from self._by_negated_verb(at)
@@ -70,6 +71,9 @@ class _Stretch:
         )
         if is_passive or (cue.pos == "VERB" and self._is_hedged(first)):
             return
+        has_a_second_half = any(word.form in self.hints.alternatives for word in self.words[stop:])
+        if cue is last and cue.form in self.hints.negations and not has_a_second_half:
+            return  # "Neither seal" speaks of two that are there, unlike "neither rust nor wear".
         # What someone denies with "the" is a known thing, such as a rumour, and is there.
         is_preposition = last.pos == "ADP" and cue.form not in self.hints.negations
         is_determiner = cue.form in self.hints.negative_words

@@ -84,7 +84,7 @@ class ListReader:
             at += 1  # Denies: pain. He denies having had pain.
         item = self._item(at)
         if item and not definite and self._is_definite(item):
-            return item if self.cues.carrier.has(words[item.head]) else None
+            return item if self._complement(item) else None  # the presence of a leak
         return item
 
     def _is_a_light_verb(self, word: Word) -> bool:
@@ -205,7 +205,8 @@ class ListReader:
         return is_counted or bool(self.cues.end.length_at(self.words, item.first))
 
     def _has_a_verb(self, item: Item) -> bool:
-        return item.stop < len(self.words) and is_finite(self.words[item.stop])
+        following = self.words[item.stop : item.stop + 1]
+        return any(is_finite(word) or word.tag == "VB" for word in following)
 
     def _has_a_predicate(self, item: Item) -> bool:
         """As in "no fever, lungs clear"."""

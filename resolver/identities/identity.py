@@ -10,7 +10,7 @@ from typing import Any
 
 from kg.languages.lemmas import folded
 from resolver.identities.matching import Group
-from resolver.identities.names import is_common
+from resolver.identities.names import is_common, is_listed
 from resolver.identities.profiles import Profile
 
 # By this an entity is known again after its document was resolved anew, and its number changed.
@@ -63,7 +63,7 @@ def _naming(profiles: Sequence[Profile]) -> Profile:
 
     def rank(p: Profile) -> tuple[bool, int, int]:
         is_abridged = p.name.is_acronym or (p.is_person and p.name.is_short)
-        return not is_abridged, counts[p.label], len(p.label)
+        return not is_abridged, counts[p.label], -len(p.label)
 
     return max(profiles, key=rank)
 
@@ -104,7 +104,8 @@ def _new_ids(group: Group) -> Iterator[str]:
     """Where a name says enough, the id comes from that alone, and is the same in any store."""
     first = group.first
     name = first.name
-    stem = re.sub(r"\W+", "-", name.key if name.is_short else " ".join(name.words))[:40]
+    words = [name.key] if is_listed(name.key, first.language) else name.words[:3]
+    stem = re.sub(r"\W+", "-", " ".join(words))[:30]
 
     def id_from(*parts: object) -> str:
         return f"{stem}-{hashlib.sha256(ascii(parts).encode()).hexdigest()[:8]}"

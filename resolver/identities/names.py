@@ -71,7 +71,7 @@ def _other_names(code: str) -> dict[str, str]:
 
 def is_listed(key: str, code: str) -> bool:
     """Whether it is that of a country or a public body, of which there is only one."""
-    return key in _other_names(code)
+    return key in _other_names(code).values()
 
 
 @cache

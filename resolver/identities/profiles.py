@@ -63,7 +63,9 @@ class Profile:
         """Where all nouns have a capital, a tagger takes some for names. The vocabulary knows."""
         entry = vocabulary(self.language).get(folded(self.name.written), "").split("\t")
         is_a_noun = "noun" in entry and not is_listed(self.name.key, self.language)
-        return (is_a_noun and not self.name.is_acronym) or is_local(self.name, self.language)
+        if is_a_noun and not self.name.is_acronym:
+            return True
+        return len(self.name.key) < 2 or is_local(self.name, self.language)
 
 
 def profiles_of(document: str, code: str, entities: Iterable[NamedEntity]) -> list[Profile]:

@@ -16,8 +16,8 @@ from resolver.web.reviewing import Opener
 MAX_LISTED = 100
 ENTITIES_A_PAGE = 20
 _MATCHING = (
-    "MATCH (i:Identity) WHERE i.members IS NOT NULL AND (toLower(i.name) CONTAINS $search "
-    "OR any(alias IN i.aliases WHERE toLower(alias) CONTAINS $search) OR $search = '') "
+    "MATCH (i:Identity) WHERE i.members IS NOT NULL UNWIND i.aliases + [i.name] AS alias "
+    "WITH i, alias WHERE toLower(alias) CONTAINS $search OR $search = '' WITH DISTINCT i "
     "RETURN i.id AS id, i.name AS name, i.type AS type, i.aliases AS aliases, "
     f"i.documents AS documents ORDER BY documents DESC, name, id LIMIT {MAX_LISTED}"
 )

@@ -11,15 +11,17 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from support import ROOT
+from support import ROOT, need_encoder
 
 from bridgegraph import Graph
 from kg.cli import common
 from kg.cli.commands import kg
+from kg.languages import language
 from resolver.cli.commands import resolve
 
 PAGES = ("README.md", "docs/tutorial.md")
 STORY = ROOT / "examples/story.txt"
+REPORTS = ROOT / "examples/reports"
 
 
 def printed(command):
@@ -41,6 +43,7 @@ def with_real_output(page, folder, store):
         return "\n".join(["```console", *lines, "```"])
 
     shutil.copy(STORY, folder)
+    shutil.copytree(REPORTS, Path(folder, "reports"))
     with chdir(folder), patch.dict(os.environ, KG_DB=str(shutil.copy(store, folder))):
         return re.sub(r"(?s)```console\n.*?```", run_block, (ROOT / page).read_text())
 
@@ -51,6 +54,9 @@ def test_the_page_shows_real_output(page, bundled, tmp_path):
     """`make pins` writes the output anew. Then read the page, as its prose may be wrong too."""
     text = (ROOT / page).read_text()
     assert "```console" in text and STORY.read_text() in text
+    if "$ resolve reports" in text:
+        need_encoder(language("en").encoders["base"])
+        assert all(path.read_text().strip() in text for path in REPORTS.iterdir())
     assert with_real_output(page, tmp_path, bundled) == text
 
 

@@ -64,14 +64,13 @@ class Roles:
         for word in objects:
             is_recipient = word.label in _INDIRECT and (direct or is_passive or word.label != "da")
             yield Filler(RECIPIENT if is_recipient else OBJECT, word)
-        is_existential = any(word.label == "expl" for word in clause.dependents)
         for word in clause.dependents:
             if preposition := preposition_of(word):
                 if word.function not in (s.CONJUNCT, s.SUBJECT):
                     role = self._role_after(preposition, is_passive)
                     yield Filler(role, self._referent(word, clause))
             elif word.function == s.PREDICATE and word.pos in s.NOMINAL:
-                yield Filler(SUBJECT if is_existential else ATTRIBUTE, word)
+                yield Filler(SUBJECT if clause.is_existential else ATTRIBUTE, word)
 
     def _role_after(self, preposition: Word, is_passive: bool) -> str:
         # Where the scheme has a label for an agent, the parser has told it from "by Monday".
@@ -83,7 +82,7 @@ class Roles:
     def _subjects(self, clause: Clause) -> list[Word]:
         """As the grammar has them, before a passive is turned round."""
         for _ in range(MAX_DEPTH):
-            if written := self._written_subjects(clause):
+            if (written := self._written_subjects(clause)) or clause.is_existential:
                 return written
             if clause.noun:
                 return [clause.noun] if self._is_about_its_noun(clause) else []

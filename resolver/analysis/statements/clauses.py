@@ -68,6 +68,11 @@ class Clause:
         return self.verb.tag in _PARTICIPLES
 
     @property
+    def is_existential(self) -> bool:
+        """There is a leak."""
+        return any(word.label == "expl" for word in self.dependents)
+
+    @property
     def particles(self) -> list[Word]:
         return [word for word in self.dependents if word.label in _PARTICLES]
 
@@ -107,7 +112,7 @@ def find_clauses(words: list[Word], hints: ClauseHints) -> list[Clause]:
         _attach(clause, words, by_word_index)
     for clause in clauses:
         first = clause.parent
-        is_bare = not clause.auxiliaries and not clause.having(s.SUBJECT)
+        is_bare = not (clause.auxiliaries or clause.having(s.SUBJECT) or clause.is_existential)
         if clause.attachment == CONJOINED and first and is_bare and _are_alike(clause, first):
             clause.shared_auxiliaries = first.verbs[:-1]
     return clauses

@@ -66,6 +66,8 @@ class Moods:
     def _shares_negation(self, clause: Clause, parent: Clause) -> bool:
         """It was not checked or replaced; it did not begin to leak."""
         if clause.attachment == COMPLEMENT:
+            if clause.having(s.SUBJECT) or parent.having(s.OBJECT):
+                return False  # What he did not hear falling may still have fallen.
             return (
                 not clause.is_finite and self.hints.complements.get(parent.verb.lemma) == ASSERTED
             )

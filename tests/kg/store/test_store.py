@@ -166,6 +166,10 @@ def test_concurrent_writers_get_their_own_batches(db):
 
 def test_both_engines_give_the_same_links_and_the_same_answers(embedded, server, cli):
     assert [x.to_dict() for x in fill(embedded)] == [x.to_dict() for x in fill(server)]
+    for db in (embedded, server):
+        with Resolver(db, statements=True) as resolver:
+            resolver.resolve("Ann Lee replaced the pump. Its seal had no crack.", id="report")
+            resolver.unify()
     path = "MATCH p = (a:Markable)<-[l:BRIDGES_TO]-(b:Markable) RETURN p, l, b ORDER BY b.id"
     answered = set()
     for query in [*named_queries(), path]:

@@ -1,0 +1,148 @@
+"""Verbs with their arguments, their negation and their modality."""
+
+import pytest
+
+from resolver.analysis.analyser import Analyser
+from resolver.analysis.document import Document, Token
+from resolver.analysis.statements.finding import find_statements
+
+
+def described(document, code):
+    [analysis] = Analyser(code)([document])
+    lines = []
+    for each in find_statements(analysis):
+        verb = " ".join(filter(None, ["not" if each.negated else "", each.lemma, each.state]))
+        roles = ", ".join(f"{role} {analysis.markables[at].head}" for role, at in each.arguments)
+        lines.append(f"{verb}({roles})" + f" {each.modality}".removesuffix(" asserted"))
+    return "; ".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "statements"),
+    [
+        ("The casing was not damaged.", "not damage(object casing)"),
+        ("The seal is broken.", "be broken(subject seal)"),
+        ("The pump is loud.", "be loud(subject pump)"),
+        ("Anna is an engineer.", "be(subject Anna, attribute engineer)"),
+        ("The operator shut the pump down.", "shut down(subject operator, object pump)"),
+        ("Anna gave Tom the report.", "give(subject Anna, to Tom, object report)"),
+        (
+            "The pump was inspected by Anna and repaired on Monday.",
+            "inspect(object pump, subject Anna); repair(object pump, on Monday)",
+        ),
+        (
+            "The valve was not checked or replaced.",
+            "not check(object valve); not replace(object valve)",
+        ),
+        (
+            "Established in 1975 and headquartered in Paris, ESA employs 2,000 people.",
+            "establish(in 1975, object ESA); headquarter(in Paris, object ESA); "
+            "employ(subject ESA, object people)",
+        ),
+        (
+            "The engineer who repaired the pump left.",
+            "repair(subject engineer, object pump); leave(subject engineer)",
+        ),
+        ("Anna and Tom left.", "leave(subject Anna, subject Tom)"),
+        (
+            "They told Tom to replace the seal.",
+            "tell(subject They, object Tom); replace(subject Tom, object seal) ordered",
+        ),
+        ("We tried to repair it.", "try(subject We); repair(subject We, object it) possible"),
+        ("The pump failed to start.", "fail(subject pump); not start(subject pump)"),
+        ("No leak was found.", "not find(object leak)"),
+        ("The pump never ran.", "not run(subject pump)"),
+        ("It not only leaked but also rattled.", "leak(subject It); rattle(subject It)"),
+        (
+            "The casing was not damaged, and there was no corrosion.",
+            "not damage(object casing); not be(subject corrosion)",
+        ),
+        (
+            "We replaced the cracked casing.",
+            "replace(subject We, object casing); be cracked(subject casing)",
+        ),
+        ("The seal may have failed.", "fail(subject seal) possible"),
+        (
+            "If the seal fails, the pump will stop.",
+            "fail(subject seal) conditional; stop(subject pump) conditional",
+        ),
+        (
+            "Should the seal fail, we will stop.",
+            "fail(subject seal) conditional; stop(subject we) conditional",
+        ),
+        pytest.param(
+            "Had the seal failed, we would have stopped.",
+            "fail(subject seal) conditional; stop(subject we) conditional",
+            marks=pytest.mark.xfail(strict=True, reason='The parser takes "Had" for a main verb.'),
+        ),
+        ("Did the seal fail?", "fail(subject seal) asked"),
+        ("Do not open the valve.", "not open(object valve) ordered"),
+        ("The seal should be replaced.", "replace(object seal) ordered"),
+        ("Anna said that the pump had failed.", "say(subject Anna); fail(subject pump) reported"),
+        ("According to Anna, the seal leaked.", "leak(subject seal) reported"),
+        ("The test showed that the seal had failed.", "show(subject test); fail(subject seal)"),
+    ],
+)
+def test_english(text, statements):
+    assert described(Document("", text), "en") == statements
+
+
+@pytest.mark.parametrize(
+    ("text", "statements"),
+    [
+        ("Das Gehäuse wurde nicht beschädigt.", "not beschädigen(object Gehäuse)"),
+        ("Die Pumpe fiel gestern aus.", "ausfallen(subject Pumpe)"),
+        ("Die Pumpe ist ausgefallen.", "ausfallen(subject Pumpe)"),
+        ("Die Dichtung ist defekt.", "be defekt(subject Dichtung)"),
+        ("Er hat kein Fieber.", "not haben(subject Er, object Fieber)"),
+        (
+            "Die Pumpe wurde von Anna geprüft und repariert.",
+            "prüfen(object Pumpe, subject Anna); reparieren(object Pumpe)",
+        ),
+        (
+            "Der Techniker, der die Pumpe reparierte, ging.",
+            "reparieren(subject Techniker, object Pumpe); gehen(subject Techniker)",
+        ),
+        (
+            "Sie bat ihn, das Ventil zu schließen.",
+            "bitten(subject Sie, object ihn); schließen(subject ihn, object Ventil) ordered",
+        ),
+        (
+            "Anna sagte, die Pumpe sei ausgefallen.",
+            "sagen(subject Anna); ausfallen(subject Pumpe) reported",
+        ),
+        ("Die Dichtung muss ersetzt werden.", "ersetzen(object Dichtung) ordered"),
+        ("Ersetzen Sie die Dichtung!", "ersetzen(subject Sie, object Dichtung) ordered"),
+        ("Die Dichtung könnte versagt haben.", "versagen(subject Dichtung) possible"),
+    ],
+)
+def test_german(text, statements):
+    assert described(Document("", text), "de") == statements
+
+
+@pytest.mark.parametrize(
+    ("rows", "statements"),
+    [
+        (
+            "Seals/seal/NOUN/NNS/3/nsubj:pass were/be/AUX/VBD/3/aux:pass not/not/PART/RB/3/advmod "
+            "cut/cut/VERB/VBN/3/root by/by/ADP/IN/5/case Ann/Ann/PROPN/NNP/3/obl:agent",
+            "not cut(object Seals, subject Ann)",
+        ),
+        (
+            "Seals/seal/NOUN/NNS/2/nsubj are/be/AUX/VBP/2/cop loose/loose/ADJ/JJ/2/root",
+            "be loose(subject Seals)",
+        ),
+        (
+            "Ann/Ann/PROPN/NNP/3/nsubj may/may/AUX/MD/3/aux be/be/AUX/VB/3/cop "
+            "captain/captain/NOUN/NN/3/root",
+            "be(subject Ann, attribute captain) possible",
+        ),
+    ],
+)
+def test_trees_in_universal_dependencies(rows, statements):
+    text, tokens = "", []
+    for form, lemma, pos, tag, head, label in (row.split("/") for row in rows.split()):
+        start, text = len(text), f"{text}{form} "
+        tokens.append(Token(start, start + len(form), form, lemma, pos, tag, "", int(head), label))
+    document = Document("", text, tokens=tuple(tokens), sentences=(0,), scheme="ud", entities=())
+    assert described(document, "en") == statements

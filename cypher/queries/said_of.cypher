@@ -4,8 +4,9 @@
 // parameter: limit = 200
 @called
 @said_of(x)
+OPTIONAL MATCH (x)-[:SAME_AS]->(who:Identity)
 RETURN DISTINCT x.doc AS document, sentence.position AS sentence_number, x.name AS entity,
-  a.role AS role, s.lemma AS verb, s.state AS state,
+  who.id AS identity, a.role AS role, s.lemma AS verb, s.state AS state,
   coalesce(s.negated, false) OR coalesce(m.negated, false) AS negated, s.modality AS modality,
   sentence.text AS sentence
 ORDER BY document, sentence_number, entity, verb, state, role

@@ -364,6 +364,11 @@ def query(
             # Opened for each query, so that an idle prompt does not hold an embedded store.
             with Graph(db) as graph:
                 table = graph.query(text, values, write=write)
+                asks_for_statements = ":Statement" in find_query(text).text
+                if asks_for_statements and not table.rows and not graph.status()["statements"]:
+                    click.echo(
+                        "This store has no statements; `resolve --statements` finds them.", err=True
+                    )
             write_table(table, output_format, stream)
 
         def show_typed(text: str) -> None:

@@ -137,6 +137,7 @@ class ClauseHints:
     negations: frozenset[str] = frozenset()  # of a verb
     negative_words: frozenset[str] = frozenset()  # determiners and pronouns: no, nobody
     not_negated_by: frozenset[str] = frozenset()  # a negation before these is none: not only
+    contrasting_negations: frozenset[str] = frozenset()  # of one conjunct: X but not Y
     negating_prepositions: frozenset[str] = frozenset()
     denied_determiners: frozenset[str] = frozenset()  # after any negated verb: not ... any
     carrier_prepositions: frozenset[str] = frozenset()  # no sign of, no evidence for
@@ -150,11 +151,15 @@ class ClauseHints:
     linking_verbs: frozenset[str] = frozenset()  # they take an adjective that describes the subject
     particle_comes_first: bool = False  # in a lemma: ausfallen, but shut down
     # The next three give a modality: to the verb of this auxiliary, adverb or preposition, to a
-    # clause that opens with this word, and to the clause that is this verb's complement.
+    # clause that opens with this word, and to the clause that is this word's complement.
     modals: Mapping[str, str] = field(default_factory=dict)
     subordinators: Mapping[str, str] = field(default_factory=dict)
     complements: Mapping[str, str] = field(default_factory=dict)
+    complementizers: frozenset[str] = frozenset()  # that
+    time_subordinators: frozenset[str] = frozenset()  # their clause is as real as the main one
+    gerund_governors: frozenset[str] = frozenset()  # their complement follows a preposition
     denying_verbs: frozenset[str] = frozenset()  # their complement is negated: failed to start
+    affirming_words: frozenset[str] = frozenset()  # it is negated if they are: not true that
     obliging_verbs: frozenset[str] = frozenset()  # they order an infinitive: has to go
     # Of a verb with an object and an infinitive, who does the infinitive: promised her to come.
     subject_control: frozenset[str] = frozenset()

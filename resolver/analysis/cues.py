@@ -47,6 +47,16 @@ class Cues(NamedTuple):
     end: Entries
 
 
+def misnamed_lists(ids: Iterable[str]) -> list[str]:
+    """A warning for each lexicon that is named like a list of cues, and is none."""
+    known = [PREFIX + name for name in Cues._fields]
+    return [
+        f"The word list {id_} has no effect on denial, which reads {', '.join(known)}."
+        for id_ in ids
+        if (name := id_.partition(":")[2]).startswith(PREFIX) and name not in known
+    ]
+
+
 def users_cues(lexicons: Mapping[str, Iterable[str]]) -> UsersCues:
     return frozenset(
         (id_, entry)

@@ -37,7 +37,11 @@ def _stretches(document: Document, words: list[Word]) -> Iterator[Extent]:
         if opens_a_line or at - first == MAX_STRETCH:
             yield Extent(first, at)
             first = at
-        if word.form in _STOPS:
+        # The stop of an abbreviation ends nothing: neg. for influenza.
+        following = tokens[at + 1].form if at + 1 < len(tokens) else ""
+        if word.form in _STOPS and not (
+            word.form == "." and at + 1 not in starts and following.islower()
+        ):
             yield Extent(first, at)
             first = at + 1
     yield Extent(first, len(words))
@@ -69,7 +73,8 @@ class _Stretch:
         is_passive = (
             cue.tag == "VBN" and last is cue and any(c.label == "auxpass" for c in cue.children)
         )
-        if is_passive or (cue.pos == "VERB" and self._is_hedged(first)):
+        is_negated = first > 0 and self.words[first - 1].form in self.hints.negations  # not free of
+        if is_passive or is_negated or (cue.pos == "VERB" and self._is_hedged(first)):
             return
         has_a_second_half = any(word.form in self.hints.alternatives for word in self.words[stop:])
         if cue is last and cue.form in self.hints.negations and not has_a_second_half:
@@ -80,12 +85,15 @@ class _Stretch:
         yield from self.lists.read(stop, definite=is_preposition, after_and=not is_determiner)
 
     def _before_cue(self, first: int, stop: int) -> Iterator[Item]:
-        is_last = stop == len(self.words) or not self._opens_a_phrase(stop)
+        # With an object or a clause after it, the cue is about that: Smith denied that he took it.
+        is_last = stop == len(self.words) or not (
+            self._opens_a_phrase(stop) or self.words[stop].pos == "SCONJ"
+        )
         is_last = is_last and not any(
             w.form in self.hints.carrier_prepositions for w in self.words[stop : stop + 1]
         )
         if is_last and not self._is_hedged(first):
-            yield from self._subjects(first)
+            yield from self._subjects(first, definite=True)
 
     def _by_negated_verb(self, negation: int) -> Iterator[Item]:
         """It did not show a leak; a leak was not seen; he did not take any pills."""
@@ -101,7 +109,7 @@ class _Stretch:
             if (is_listed and not is_hedged) or words[after].form in self.hints.denied_determiners:
                 yield from self.lists.read(after, definite=False, after_and=True)
         elif is_listed and words[verb].tag != "VB":
-            yield from self._subjects(min(verb, negation))
+            yield from self._subjects(min(verb, negation), definite=False)
 
     def _verb_of(self, negation: int) -> int | None:
         words = self.words
@@ -135,7 +143,7 @@ class _Stretch:
             for word in self._helpers_before(cue)
         )
 
-    def _subjects(self, verb: int) -> Iterator[Item]:
+    def _subjects(self, verb: int, definite: bool) -> Iterator[Item]:
         """The list that opens the clause of the verb at this place."""
         words = self.words
         verb -= 1 if verb and words[verb - 1].form == ":" else 0
@@ -151,7 +159,7 @@ class _Stretch:
             commas = [at for at in range(first, stop) if words[at].form == ","]
             first = commas[-1] + 1 if commas else first
         reader = ListReader(words[:stop], self.cues, self.lists.language)
-        return reader.read(first, definite=False, after_and=True)
+        return reader.read(first, definite=definite, after_and=True)
 
     def _ends_a_clause(self, at: int) -> bool:
         word = self.words[at]

@@ -137,6 +137,8 @@ class ListReader:
         is_last = at + 1 == len(self.words) or self._is_separator(at + 1)
         is_last = is_last or self.words[at + 1].pos == "AUX"
         if word.pos == "VERB" and word.tag not in (*_PAST, "VBN"):
+            if word.head == word.index and word.having(s.SUBJECT) and at + 1 == len(self.words):
+                return False  # Without water, plants die.
             is_last = is_last or self.words[at + 1].pos == "ADP"
             is_listed = self._is_separator(at - 1) or (
                 at + 1 < len(self.words) and self._is_separator(at + 1)

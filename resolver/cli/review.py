@@ -64,7 +64,9 @@ def _opened(db: str | None) -> "Review":
 def _described(decision: "Decision") -> str:
     from kg.support.wording import opening
 
-    ends = filter(None, map(decision.words, ("anaphor", "antecedent")))
+    ends = decision.details.get("pair") or filter(
+        None, map(decision.words, ("anaphor", "antecedent"))
+    )
     return f"{decision.verdict} {' -> '.join(map(opening, ends))}".strip()
 
 

@@ -14,7 +14,8 @@ CONFIDENCE = {SAME_NAME: 0.9, OTHER_NAME: 0.85, FULLER_NAME: 0.8}
 BY_A_PART = 0.7  # of a name, which all other kinds go by
 FOR_A_SHARED_CLUE = 0.02  # each of up to `MAX_CLUES`
 MAX_CLUES = 4
-FOR_A_DOUBT = 0.1  # less for another type, and for a region that only one side has
+# Less for another type, for a region that only one side has, and twice for a bare common name.
+FOR_A_DOUBT = 0.1
 MAX_NAMES = 20  # of a group, with which an entity's are compared one by one
 
 
@@ -92,6 +93,7 @@ def match(profile: Profile, group: Group) -> Match | None:
     confidence = BY_A_PART if is_person and name.is_short else CONFIDENCE.get(reason, BY_A_PART)
     confidence += FOR_A_SHARED_CLUE * len(shared[:MAX_CLUES])
     doubts = [profile.type not in group.types, profile.region != group.region]
+    doubts += 2 * [is_person and is_common(name) and not shared]
     confidence -= FOR_A_DOUBT * doubts.count(True)
     evidence = {"by": reason, "name": name.written, "shared": shared[:MAX_CLUES]}
     return Match(round(confidence, 2), evidence)

@@ -75,10 +75,19 @@ def is_listed(key: str, code: str) -> bool:
 
 
 @cache
-def _common_names() -> frozenset[str]:
-    """Of all languages, as people travel."""
-    lines = (line for code in LANGUAGES for line in _lines(code, "common_names.txt"))
-    return frozenset(word for line in lines for word in line.split())
+def _common_names() -> dict[str, str]:
+    """Of all languages, as people travel. Each has the sex that it shows, or `either`."""
+    rows = (line.split(": ") for code in LANGUAGES for line in _lines(code, "common_names.txt"))
+    sexes: dict[str, str] = {}
+    for sex, words in rows:
+        for word in words.split():
+            sexes[word] = sex if sexes.get(word, sex) == sex else "either"
+    return sexes
+
+
+def sex_by_given_name(name: Name) -> str:
+    sex = "" if name.is_short else _common_names().get(name.words[0], "")
+    return "" if sex == "either" else sex
 
 
 def is_common(name: Name) -> bool:

@@ -12,7 +12,14 @@ from kg.languages.noun_types import noun_type
 from resolver.analysis.document import Markable, Offsets
 from resolver.analysis.entities import has_proper_name, is_like_a_name
 from resolver.analysis.identifiers import is_tag
-from resolver.identities.names import Name, is_listed, is_local, read_name, without_its_noun
+from resolver.identities.names import (
+    Name,
+    is_listed,
+    is_local,
+    read_name,
+    sex_by_given_name,
+    without_its_noun,
+)
 
 PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
 MAX_NEIGHBOURS = 30  # of an entity, and of names in a sentence
@@ -158,15 +165,19 @@ def _alone(document: str, code: str, entity: NamedEntity, named: list[Markable])
     if not profile.is_person:
         return profile
     descriptions = frozenset(_descriptions(code, entity.mentions))
-    return replace(profile, sex=_sex(entity.mentions), descriptions=descriptions)
+    return replace(profile, sex=_sex(entity.mentions, profile.name), descriptions=descriptions)
 
 
-def _sex(mentions: Sequence[Markable]) -> str:
-    """By a title, or else by the pronouns. One pronoun alone is too often wrongly resolved."""
+def _sex(mentions: Sequence[Markable], name: Name) -> str:
+    """By a title, or else by the given name, or else by the pronouns."""
     titled = [m.gender for m in mentions if m.titled]
-    votes = Counter(2 * titled or [m.gender for m in mentions if m.form == "pronoun"])
-    winners = [sex for sex in ("masculine", "feminine") if votes[sex] > votes.total() / 2]
-    return winners[0] if winners and votes.total() > 1 else ""
+    if not titled and (sex := sex_by_given_name(name)):
+        return sex
+    votes = Counter(titled or [m.gender for m in mentions if m.form == "pronoun"])
+    # A name of one word is often a firm's, and one pronoun for it a mistake.
+    least = 1 if name.is_short and not titled else 0
+    sexes = ("masculine", "feminine")
+    return next((sex for sex in sexes if votes[sex] > max(votes.total() / 2, least)), "")
 
 
 def _descriptions(code: str, mentions: Sequence[Markable]) -> Iterator[str]:

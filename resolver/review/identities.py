@@ -33,7 +33,7 @@ _ENTITIES_OF = (
 )
 _NAMING = (
     "MATCH (m:Markable)-[:MENTIONS]->(e:Entity {id: $id}) WHERE m.form = 'name' OR m.name <> '' "
-    "RETURN e.doc AS doc, m.start_char AS first, m.end_char AS stop "
+    "RETURN e.doc AS doc, m.text AS text, m.start_char AS first, m.end_char AS stop "
     "ORDER BY CASE WHEN m.position = e.naming THEN 0 ELSE 1 END, first LIMIT 1"
 )
 
@@ -63,7 +63,7 @@ def _rulings(store: Store, profiles: Sequence[Profile]) -> Iterator[Ruling]:
     logs, halves = _logs(store), defaultdict(list)
     for decision in (d for log in logs.values() for d in in_force(log)):
         if decision.verdict in ABOUT_IDENTITIES:
-            halves[decision.details["turn"], decision.details["pair"]].append(decision)
+            halves[decision.details["turn"], str(decision.details["pair"])].append(decision)
     by_document = defaultdict(list)
     for profile in (profile for profile in profiles if profile.document in logs):
         by_document[profile.document].append(profile)
@@ -136,14 +136,10 @@ def _decide(store: Store, verdict: str, entities: list[str], by: str) -> Decisio
     namings = []
     for id_ in entities:
         if not (rows := store.read(_NAMING, {"id": id_}).rows):
-            kinds = "identity or named entity" if verdict == SAME else "named entity"
-            raise InputError(
-                f"{store.location}: no {kinds} has the id {id_!r}. `resolve unify` lists them; "
-                "that of an entity is like report#e2."
-            )
+            raise InputError(f"{store.location}: {_unknown(store, id_, verdict)}")
         namings.append(rows[0])
     turns = (d.details.get("turn", 0) for log in _logs(store).values() for d in log)
-    tie = {"turn": 1 + max(turns, default=0), "pair": " ".join(entities)}
+    tie = {"turn": 1 + max(turns, default=0), "pair": [row["text"] for row in namings]}
     made = []
     for row in namings:
         work = methodcaller("identify", verdict, (row["first"], row["stop"]), tie)
@@ -152,12 +148,19 @@ def _decide(store: Store, verdict: str, entities: list[str], by: str) -> Decisio
     return made[0]
 
 
+def _unknown(store: Store, id_: str, verdict: str) -> str:
+    if verdict == SAME:
+        return f"no identity or named entity has the id {id_!r}; `resolve unify` lists them"
+    if entity := next((row["id"] for row in store.read(_ENTITIES_OF, {"id": id_})), None):
+        return f"{id_!r} is an identity. Name the entity that is to leave it, such as {entity!r}."
+    return f"no named entity has the id {id_!r}, which should look like 'report#e2'"
+
+
 def follow_undoing(store: Store, undone: Decision) -> None:
     """If the decision was on an identity, undo its other half too, and unify again."""
     if undone.verdict not in ABOUT_IDENTITIES:
         return
-    tie = {name: undone.details[name] for name in ("turn", "pair")}
     for half in (d for log in _logs(store).values() for d in not_undone(log)):
-        if tie.items() <= half.details.items():
+        if all(half.details.get(name) == undone.details[name] for name in ("turn", "pair")):
             decide_at_a_desk(store, half.document, half.annotator, methodcaller("take_back", half))
     unify(store)

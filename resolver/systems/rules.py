@@ -15,6 +15,7 @@ from kg.rules.lexicons import add_lexicons, own_lexicons
 from kg.store import Row, Store, Transaction
 from kg.support.errors import InputError, OnError
 from resolver.analysis.batch import Batch
+from resolver.analysis.cues import misnamed_lists
 from resolver.analysis.document import Analysis
 from resolver.analysis.entities import entity_rows
 from resolver.analysis.statements.finding import find_statements
@@ -111,7 +112,8 @@ class RuleSystem:
         """Find a user's faulty rule before any time goes into parsing."""
         users_rules = [r for code in self.rules for r in self.all_rules(code) if not r.is_bundled]
         # This comes first, as the engine's own message for a wrong name suggests none.
-        for warning in misspellings(store, users_rules, self.lexicons):
+        warnings = misspellings(store, users_rules, self.lexicons)
+        for warning in (*warnings, *misnamed_lists(self.lexicons)):
             log.warning("%s", warning)
         for rule in users_rules:
             run_rule(store.read, rule, NO_BATCH)

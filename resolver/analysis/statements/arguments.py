@@ -45,6 +45,7 @@ class Roles:
 
     def __init__(self, language: Language) -> None:
         self.hints, self.contractions = language.clause_hints, language.grammar.contractions
+        self.copulas = language.copulas
         self.subjects = cache(self._subjects)
 
     def fillers(self, clause: Clause) -> list[Filler]:
@@ -56,6 +57,9 @@ class Roles:
 
     def _fillers(self, clause: Clause) -> Iterator[Filler]:
         is_passive, subjects = clause.is_passive(self.hints), self.subjects(clause)
+        if clause.verb.tag in ("VVINF", "VVIZU") and clause.attachment == COMPLEMENT:
+            # Die Dichtung ist zu ersetzen.
+            is_passive = is_passive or clause.governor(self.hints) in self.copulas
         objects = self._objects(clause)
         direct = [word for word in objects if word.label not in _INDIRECT]
         # In "she was given a book", she is not what was given.

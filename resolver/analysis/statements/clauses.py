@@ -79,6 +79,32 @@ class Clause:
     def having(self, function: str) -> list[Word]:
         return [word for word in self.dependents if word.function == function]
 
+    def lemma(self, hints: ClauseHints) -> str:
+        """With its particle."""
+        lemma, particles = self.verb.lemma or self.verb.form, [w.form for w in self.particles]
+        if hints.particle_comes_first:
+            return "".join([*particles, lemma])
+        return " ".join([lemma, *particles])
+
+    def has_that(self, hints: ClauseHints) -> bool:
+        markers = (word for word in self.dependents if word.label in ("mark", "cp"))
+        is_a_result = self.attachment == ADVERBIAL and self.label in ("advcl", "mo")  # so that
+        is_relative = "rel" in self.label or self.label == "rc"
+        return any(w.form in hints.complementizers for w in markers) and not (
+            is_a_result or is_relative
+        )
+
+    def governor(self, hints: ClauseHints) -> str:
+        """The verb, adjective or noun whose complement it is, or ''."""
+        parent, has_that = self.parent, self.has_that(hints)
+        if self.noun:
+            return self.noun.lemma if has_that else ""
+        if not parent:
+            return ""
+        word = parent.state.form if parent.state else parent.lemma(hints)
+        takes_a_gerund = self.label == "pcomp" and word in hints.gerund_governors  # accused of
+        return word if self.attachment == COMPLEMENT or has_that or takes_a_gerund else ""
+
     def is_passive(self, hints: ClauseHints) -> bool:
         *auxiliaries, _ = self.verbs
         if self.state:
@@ -164,6 +190,7 @@ def _clause(verb: Word, words: list[Word], hints: ClauseHints) -> Clause:
         children += [child for child in state.children if child.function != s.CONJUNCT]
     auxiliaries = [word for word in reversed(chain[1:]) if word is not state]
     auxiliaries += [c for c in children if c.label in _AUXILIARIES and c.tag != "TO"]
+    children += [c for word in auxiliaries if word.label in _AUXILIARIES for c in word.children]
     dependents = sorted(_flat(children), key=_place)
     if _is_a_result(verb, auxiliaries, dependents):
         return Clause(auxiliaries[0], top, label, [], dependents, state=verb)

@@ -12,10 +12,12 @@ from resolver.analysis.statements.arguments import (
     SUBJECT,
     Filler,
     Roles,
+    preposition_of,
     with_conjuncts,
 )
 from resolver.analysis.statements.clauses import Clause, find_clauses
-from resolver.analysis.statements.modality import ASSERTED, Moods, is_negative, lemma_of
+from resolver.analysis.statements.modality import Moods
+from resolver.analysis.statements.negation import ASSERTED, Negations
 from resolver.analysis.syntax import Word
 
 BE = "be"  # the lemma of a copula, in every language
@@ -53,7 +55,8 @@ class _Reader:
         self.tokens, self.words = analysis.document.tokens or (), s.tree(analysis.document)
         self.clauses = find_clauses(self.words, self.hints)
         self.by_verb = {word.index: clause for clause in self.clauses for word in clause.verbs}
-        self.roles, self.moods = Roles(self.language), Moods(self.words, self.clauses, self.hints)
+        self.roles, self.negations = Roles(self.language), Negations(self.words, self.hints)
+        self.moods = Moods(self.clauses, self.negations)
         self.sentences = [
             number
             for number, extent in enumerate(analysis.sentence_extents())
@@ -70,10 +73,22 @@ class _Reader:
 
     def statements(self) -> Iterator[FoundStatement]:
         for clause in self.clauses:
-            fillers = self.roles.fillers(clause)
+            fillers = [
+                self._unless_a_deadline(filler)
+                for filler in self.roles.fillers(clause)
+                if not self.negations.is_passed_over(filler.word)
+            ]
             for state in with_conjuncts(clause.state) if clause.state else [None]:
                 yield self._statement(clause, fillers, state)
         yield from filter(None, map(self._by_participle, self.words))
+
+    def _unless_a_deadline(self, filler: Filler) -> Filler:
+        """Monday has done nothing in "it was replaced by Monday"."""
+        preposition, position = preposition_of(filler.word), self.positions[filler.word.index]
+        is_a_time = position is not None and self.markables[position].entity in ("DATE", "TIME")
+        if filler.role == SUBJECT and preposition and is_a_time:
+            return filler._replace(role=preposition.form)
+        return filler
 
     def _statement(
         self, clause: Clause, fillers: list[Filler], state: Word | None
@@ -82,17 +97,17 @@ class _Reader:
         verb = self.tokens[clause.verb.index]
         is_copula = clause.verb.lemma in self.language.copulas
         core = [word for role, word in fillers if role in (SUBJECT, OBJECT, ATTRIBUTE)]
-        is_negated = self.moods.is_negated(clause)
+        is_negated = self.negations.is_negated(clause)
         if state and state is not clause.state:  # worn but not broken; not worn but broken
-            is_negated = self.moods.negates_later_state(clause, state)
+            is_negated = self.negations.negates_later_state(clause, state)
         return FoundStatement(
             start=self.tokens[first].start,
             end=self.tokens[last].end,
             head_start=verb.start,
             head_end=verb.end,
-            lemma=BE if is_copula else lemma_of(clause, self.hints),
+            lemma=BE if is_copula else clause.lemma(self.hints),
             state=state.form if state else "",
-            negated=is_negated or any(is_negative(word, self.hints) for word in core),
+            negated=is_negated or any(map(self.negations.is_negative, core)),
             modality=self.moods.modality(clause),
             sentence=self.sentences[clause.verb.index],
             arguments=self._arguments(fillers),
@@ -129,16 +144,15 @@ class _Reader:
         noun, (start, end) = self.markables[position], self.tokens[word.index].offsets
         if noun.form != "common":
             return None
-        clause = self.by_verb.get(noun.clause)
+        # "Replace any cracked casing" does not say that there is one.
+        clause = None if noun.determiner == "definite" else self.by_verb.get(noun.clause)
+        modality = self.moods.modality(clause) if clause else ASSERTED
         return FoundStatement(
             *(start, end, start, end),
             lemma=BE,
             state=word.form,
             negated=noun.negated,
-            # "Replace any cracked casing" does not say that there is one.
-            modality=self.moods.modality(clause)
-            if clause and noun.determiner != "definite"
-            else ASSERTED,
+            modality=modality,
             sentence=self.sentences[word.index],
             arguments=[(SUBJECT, position)],
         )

@@ -43,6 +43,11 @@ def denied_heads(text, code):
         ("We did not find the key.", ""),
         ("The minister denied the reports.", ""),
         ("They were denied a loan.", ""),
+        ("Smith denied that he took the money.", ""),
+        ("The patient is not free of pain.", ""),
+        ("Admission is free.", ""),
+        ("No fever, severe cough.", "fever"),
+        ("The fracture was ruled out.", "fracture"),
         ("Neither candidate came.", ""),
         ("No, the pump works.", ""),
     ],
@@ -83,15 +88,17 @@ def test_the_output_the_graph_and_the_stored_document_agree(db):
         assert [row["denied"] for row in resolver.graph.query("denied")] == wanted
 
 
-def test_a_user_adds_cues_and_exceptions(embedded, tmp_path):
+def test_a_user_adds_cues_and_exceptions(embedded, tmp_path, caplog):
     text = "The pump ran sans gasket. There is no shortage of oil."
     (lists := tmp_path / "lexicons/en").mkdir(parents=True)
     (lists / "denial_before.txt").write_text("Sans\n")
     (lists / "denial_exception.txt").write_text("# ours\nno shortage\n")
+    (lists / "denial_befor.txt").write_text("ran\n")
     for rules, heads in (((), ["shortage"]), (tmp_path, ["gasket"])):
         with Resolver(embedded, rules=rules, language="en") as resolver:
             spans = resolver.resolve(text).negated
             assert [text[span.head_start : span.head_end] for span in spans] == heads
+    assert "en:denial_befor has no effect" in caplog.text
 
 
 def test_a_denied_thing_yields_no_fact(embedded):

@@ -80,6 +80,11 @@ def described(document, code):
         ("The seal should be replaced.", "replace(object seal) ordered"),
         ("Anna said that the pump had failed.", "say(subject Anna); fail(subject pump) reported"),
         ("According to Anna, the seal leaked.", "leak(subject seal) reported"),
+        ("At no time did the pump fail.", "not fail(at time, subject pump)"),
+        ("Not a single bolt broke.", "not break(subject bolt)"),
+        ("The pump almost failed.", "fail(subject pump) possible"),
+        ("Anna replaced the seal but not the bearing.", "replace(subject Anna, object seal)"),
+        ("The seal was replaced by Monday.", "replace(object seal, by Monday)"),
         ("The test showed that the seal had failed.", "show(subject test); fail(subject seal)"),
     ],
 )
@@ -113,6 +118,11 @@ def test_english(text, statements):
         ),
         ("Die Dichtung muss ersetzt werden.", "ersetzen(object Dichtung) ordered"),
         ("Ersetzen Sie die Dichtung!", "ersetzen(subject Sie, object Dichtung) ordered"),
+        ("Zu keinem Zeitpunkt fiel die Pumpe aus.", "not ausfallen(zu Zeitpunkt, subject Pumpe)"),
+        (
+            "Anna ersetzte nicht die Dichtung, sondern das Lager.",
+            "ersetzen(subject Anna, object Lager)",
+        ),
         ("Die Dichtung könnte versagt haben.", "versagen(subject Dichtung) possible"),
     ],
 )
@@ -146,3 +156,28 @@ def test_trees_in_universal_dependencies(rows, statements):
         tokens.append(Token(start, start + len(form), form, lemma, pos, tag, "", int(head), label))
     document = Document("", text, tokens=tuple(tokens), sentences=(0,), scheme="ud", entities=())
     assert described(document, "en") == statements
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "statement"),
+    [
+        ("en", "It is not true that the seal failed.", "not fail(subject seal)"),
+        ("en", "There is no evidence that the seal failed.", "fail(subject seal) possible"),
+        ("en", "It is unlikely that the seal failed.", "fail(subject seal) possible"),
+        ("en", "Instead of replacing the seal, Tom cleaned it.", "not replace(object seal)"),
+        ("en", "The guard prevented the belt from slipping.", "not slip()"),
+        ("en", "Tom was accused of stealing the money.", "steal(object money) reported"),
+        ("en", "Nobody saw Tom open the valve.", "open(subject Tom, object valve) possible"),
+        ("en", "Replace the seal when it leaks.", "leak(subject it) conditional"),
+        ("en", "We left when it leaked.", "leak(subject it)"),
+        ("de", "Es stimmt nicht, dass die Dichtung versagte.", "not versagen(subject Dichtung)"),
+        (
+            "de",
+            "Es gibt keinen Hinweis darauf, dass die Dichtung versagt hat.",
+            "versagen(subject Dichtung) possible",
+        ),
+        ("de", "Die Dichtung ist zu ersetzen.", "ersetzen(object Dichtung) ordered"),
+    ],
+)
+def test_a_clause_within_another_is_asserted_only_if_the_text_vouches_for_it(code, text, statement):
+    assert statement in described(Document("", text), code).split("; ")

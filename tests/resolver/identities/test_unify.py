@@ -59,6 +59,8 @@ def test_aliases_are_joined_and_namesakes_are_not(db, cli):
     ("texts", "word", "groups"),
     [
         (["Mr. Okafor agreed.", "Mrs. Okafor agreed."], "Okafor", ["0", "1"]),
+        (["Mr. Okafor paid.", "Ruth Okafor sang."], "Okafor", ["0", "1"]),
+        (["Mr. Okafor paid.", "Ngozi Okafor sang. She left."], "Okafor", ["0", "1"]),
         (["George Washington led the army.", "We flew to Washington."], "Washington", ["0", "1"]),
         (["She lives in Paris, France.", "He lives in Paris, Texas."], "Paris", ["0", "1"]),
         (["We flew to Mexico City.", "We flew to Mexico."], "Mexico", ["0", "1"]),

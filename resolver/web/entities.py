@@ -20,7 +20,7 @@ _NAMESAKES = (
     "RETURN e.doc AS document, e.id AS id, e.name AS name, e.mentions AS mentions "
     "ORDER BY mentions DESC, id"
 )
-_PARTS = "MATCH (x:Entity {id: $id})\n@parts\nRETURN part.id AS part ORDER BY part"
+_PARTS = "MATCH (x:Entity {id: $id})\n@parts\nRETURN part.id AS id ORDER BY id"
 
 
 class _Tie(NamedTuple):
@@ -94,7 +94,7 @@ def entity(store: Store, id_: str, wanted: str) -> Row:
             belongs_to.append(row_of(tie, target))
 
     rows = store.read(with_shared_parts(_PARTS), {"id": f"{id_}#{wanted}"})
-    parts = [row["part"].rpartition("#")[2] for row in rows]
+    parts = [row["id"].rpartition("#")[2] for row in rows]
     identities = identities_in(store, stored.properties["batch"], [id_])
     identity = next((row for row in identities if row["entity"] == f"{id_}#{wanted}"), None)
     others = store.read(_NAMESAKES, {"id": f"{id_}#{wanted}", "doc": id_}).rows

@@ -18,10 +18,8 @@ function whatIsSaid(entities, withDocuments) {
   const first = (id) => (withDocuments ? [link("document", { id }, id)] : []);
   const heading = withDocuments ? ["document"] : [];
   const said = entities.flatMap(([id, e]) => e.statements.map((s) => [...first(id), ...statementCells(id, s)]));
-  const ofParts = entities.flatMap(([id, e]) => e.parts.flatMap((part) => {
-    const cells = part.statements.length ? part.statements.map((s) => statementCells(id, s)) : [["", "", "", ""]];
-    return cells.map((rest) => [...first(id), link("entity", { id, entity: part.entity }, part.name), ...rest]);
-  }));
+  const ofParts = entities.flatMap(([id, e]) => e.parts.flatMap((part) =>
+    part.statements.map((s) => [...first(id), link("entity", { id, entity: part.entity }, part.name), ...statementCells(id, s)])));
   const denied = entities.flatMap(([id, e]) => [...e.mentions.filter((m) => m.negated), ...e.statements.filter((s) => s.negated).map((s) => s.sentence)]
     .map((m) => [...first(id), quoted(m)]));
   return [element("h3", {}, "What is said of it"),

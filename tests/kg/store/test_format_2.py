@@ -20,10 +20,12 @@ def old(db, tmp_path):
 
 
 def expected(db):
-    """What that release read back, with the field that the output has gained since."""
+    """What that release read back, with the fields that the output has gained since."""
     released = EXPECTED["neo4j" if "://" in db else "ladybug"]
     documents = [
-        document | {"entities": [entity | {"aliases": []} for entity in document["entities"]]}
+        document
+        | {"entities": [entity | {"aliases": []} for entity in document["entities"]]}
+        | {"negated": [], "statements": []}
         for document in released["documents"]
     ]
     return released | {"documents": documents}

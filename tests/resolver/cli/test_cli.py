@@ -50,7 +50,9 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
         "language": "en",
         "text": HOUSE,
         "metadata": {},
+        "negated": [],
         "facts": [],
+        "statements": [],
         "links": [
             {
                 "anaphor": {

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from resolver.evaluation.api import evaluate
     from resolver.evaluation.rules import check_rules, diff_rules
     from resolver.identities.identity import Identity, SameAs
-    from resolver.results import Argument, Entity, Fact, Link, Resolution, Span, Statement
+    from resolver.results import Argument, Concept, Entity, Fact, Link, Resolution, Span, Statement
     from resolver.results.passages import Chunk
     from resolver.review.api import Review
     from resolver.review.decisions import Decision
@@ -40,6 +40,7 @@ __all__ = [
     "Argument",
     "BridgegraphError",
     "Chunk",
+    "Concept",
     "Decision",
     "Edge",
     "Entity",
@@ -86,7 +87,7 @@ _HOMES = {
     "resolver.evaluation.api": "evaluate",
     "resolver.evaluation.rules": "check_rules diff_rules",
     "resolver.identities.identity": "Identity SameAs",
-    "resolver.results": "Argument Entity Fact Link Resolution Span Statement",
+    "resolver.results": "Argument Concept Entity Fact Link Resolution Span Statement",
     "resolver.results.passages": "Chunk",
     "resolver.review.api": "Review",
     "resolver.review.decisions": "Decision",

@@ -1,6 +1,7 @@
 """A resolved text as plain nodes and edges, which the adapters hand to their frameworks."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
@@ -12,7 +13,9 @@ from kg.languages.noun_types import noun_type
 from resolver.identities.grouping import Grouping
 from resolver.identities.identity import as_identity, new_id
 from resolver.identities.matching import Group
-from resolver.identities.profiles import NamedEntity, Profile, profiles_of
+from resolver.identities.profiles import NamedEntity, Profile, only_known_name, profiles_of
+from resolver.results.layers.concepts import CONCEPTS
+from resolver.storage.denoting import EXACT
 
 
 class PlainNode(NamedTuple):
@@ -66,9 +69,17 @@ def _profiles(result: Resolved) -> Iterator[Profile]:
         return
     markables = outcome.analysis.markables
     named = {entity.id for entity in resolution.entities if has_proper_name(entity, resolution)}
+    known = defaultdict(list)
+    for each in (each for each in outcome.items(CONCEPTS) if each.name and each.fit == EXACT):
+        known[outcome.entity_of[each.position]].append(
+            (each.name, markables[each.position].start_char)
+        )
+    named |= {outcome.entities[at].id for at in known}
     entities = [
-        NamedEntity(e.id, e.name, e.type, [markables[position] for position in e.mentions])
-        for e in outcome.entities
+        NamedEntity(
+            e.id, e.name, e.type, [markables[p] for p in e.mentions], only_known_name(known[at])
+        )
+        for at, e in enumerate(outcome.entities)
     ]
     digest = hashlib.sha256(resolution.text.encode(errors="surrogatepass")).hexdigest()
     yield from (p for p in profiles_of(digest, resolution.language, entities) if p.entity in named)
@@ -91,6 +102,7 @@ def plain_graph(
         if identity := identities.get(entity.id):
             node = identity._replace(properties=dict(identity.properties), offsets=[])
         node = nodes.setdefault(node.id, node)
+        node.properties.update({"concepts": entity.concepts} if entity.concepts else {})
         node.offsets.extend(mention.head_start for mention in entity.mentions)
         ids[entity.id] = node.id
     for span in (span for span in result.negated if not span.entity):

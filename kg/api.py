@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kg import export
 from kg.knowledge import loading
+from kg.knowledge.concepts.contents import Options
+from kg.knowledge.concepts.formats import unpacked_name
+from kg.knowledge.concepts.loading import load_source
 from kg.knowledge.folder import bundled
 from kg.knowledge.loading import Loaded
 from kg.languages import LANGUAGES
 from kg.outputs import Protected
 from kg.query.named import find_query
-from kg.store import Store, Table, documents, open_store, store_files
+from kg.store import Store, Table, concepts, documents, open_store, store_files
 from kg.store.copying import copy
 from kg.store.reading import Selection, StoredDocument, read_documents
 from kg.support.errors import InputError, StoreError
@@ -49,14 +52,43 @@ class Graph:
             raise StoreError("This graph has been closed.")
         return self._open
 
-    def load(self, folder: PathLike | None = None, *, language: str | None = None) -> list[Loaded]:
-        """Load a knowledge folder, or else the bundled knowledge of one language or of both."""
+    def load(
+        self,
+        folder: PathLike | None = None,
+        *,
+        language: str | None = None,
+        name: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        part_of: Collection[str] = (),
+        has_part: Collection[str] = (),
+    ) -> list[Loaded]:
+        """Load a knowledge folder or a file of concepts, or else the bundled knowledge.
+
+        The arguments are the options of `kg load`. All but `language` are for a file.
+        """
         if language not in (None, *LANGUAGES):
             raise InputError(f"The languages are {' and '.join(LANGUAGES)}, not {language!r}.")
+        if folder and not Path(folder).is_dir() and (Path(folder).exists() or Path(folder).suffix):
+            path = Path(folder)
+            options = Options(
+                name=unpacked_name(path).stem if name is None else name,
+                columns={role: str(column) for role, column in (columns or {}).items()},
+                part_of=as_list(part_of),
+                has_part=as_list(has_part),
+            )
+            return [load_source(self._store, path, options, language)]
+        if name or columns or part_of or has_part:
+            raise InputError(
+                "--name, --column, --part-of and --has-part are for a file of concepts."
+            )
         folders = (
             [Path(folder)] if folder else [bundled(c) for c in LANGUAGES if language in (None, c)]
         )
         return [loading.load(self._store, path, language) for path in folders]
+
+    def unload(self, name: str) -> dict[str, Any]:
+        """Take out a source of concepts, and return it as `status` listed it."""
+        return concepts.unload(self._store, name)
 
     def status(self) -> dict[str, Any]:
         """What is stored, as `kg status --format json` prints it."""

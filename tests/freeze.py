@@ -12,7 +12,14 @@ from resolver.analysis.analyser import Analyser
 from resolver.analysis.document import Document
 
 if __name__ == "__main__":
-    examples = sorted({(r.example, r.language) for s in ("paper", "rules") for r in list_rules(s)})
+    examples = sorted(
+        {
+            (r.example, r.language)
+            for s in ("paper", "rules")
+            for r in list_rules(s)
+            if not r.uses_concepts
+        }
+    )
     parsed = [a.document for a in Analyser()([Document("", *example) for example in examples])]
     lines = [
         json.dumps(

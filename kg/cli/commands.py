@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +19,11 @@ from kg.cli.common import (
     format_option,
     names,
     output_option,
+    pairs,
     rules_option,
     scheduler_option,
 )
+from kg.cli.loading import described, load, unload
 from kg.export import BASE
 from kg.export import FORMATS as EXPORT_FORMATS
 from kg.languages import DEFAULT
@@ -43,29 +44,8 @@ def kg() -> None:
     """Manage and explore bridgegraph's graph of knowledge, documents and links."""
 
 
-@kg.command(epilog=examples("kg load", "kg load my-knowledge --db bolt://localhost:7687"))
-@click.argument("folder", type=PATH, required=False)
-@click.option("--lang", type=LANGUAGE, help="Load only this language. [default: both]")
-@db_option
-def load(folder: Path | None, lang: str | None, db: str | None) -> None:
-    """Load the bundled knowledge, or a FOLDER that `kg build` wrote.
-
-    It replaces the language's knowledge, keeps documents and links, and is safe to repeat.
-    """
-    from kg.api import Graph
-
-    with Graph(db) as graph:
-        for loaded in graph.load(folder, language=lang):
-            done = "Loaded" if loaded.changed else "Already loaded:"
-            what = f"{folder or 'the bundled knowledge'} for '{loaded.language}'"
-            click.echo(f"{done} {what} ({loaded.fingerprint})", err=True)
-
-
-def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tuple[str, str]]:
-    pairs = [value.partition("=")[::2] for value in values]
-    if not all(name and value for name, value in pairs):
-        raise click.BadParameter("expected a list's name, `=`, and a value")
-    return pairs
+kg.add_command(load)
+kg.add_command(unload)
 
 
 @kg.command(
@@ -113,7 +93,7 @@ def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tup
 @click.option(
     "--root",
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     metavar="LIST=WORD",
     help="Make a list from the hyponyms of this GermaNet word or synset id.",
 )
@@ -121,7 +101,7 @@ def _pairs(_context: object, _option: object, values: Sequence[str]) -> list[tup
     "--list",
     "lists",
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     metavar="NAME=FILE",
     help="Add or replace a word list, one entry a line.",
 )
@@ -187,6 +167,9 @@ def status(output_format: str, db: str | None) -> None:
         )
         click.echo("  " + ", ".join(f"{n} {t['rows']:,}" for n, t in knowledge["tables"].items()))
         click.echo("  lists: " + ", ".join(knowledge["lexicons"]))
+    for source in stored["sources"]:
+        click.echo(f"Source {source['name']}: {source['origin']} ({source['fingerprint']})")
+        click.echo(f"  {described(source)}")
     click.echo(
         ", ".join(
             f"{k.capitalize()}: {stored[k]:,}"

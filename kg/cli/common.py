@@ -122,3 +122,10 @@ def main(command: click.Command) -> NoReturn:
         run(command)
     finally:
         gc.freeze()  # or Python would go through all of spaCy's objects on its way out
+
+
+def pairs(_context: object, _option: object, values: Sequence[str]) -> list[tuple[str, str]]:
+    halves = [value.partition("=")[::2] for value in values]
+    if not all(name and value for name, value in halves):
+        raise click.BadParameter("expected a name, `=`, and a value")
+    return halves

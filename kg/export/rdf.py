@@ -50,6 +50,13 @@ def document_triples(store: Store, document: StoredDocument, names: Names) -> It
         for markable in entity["mentioned"]:
             phrase = iris.phrase(document.markables[markable])
             yield phrase, ITSRDF.taIdentRef, iris.entity(entity_id)
+    for row in document.concepts:
+        yield iris.entity(row["entity"]), BG.instanceOf, URIRef(row["iri"])
+        yield (
+            iris.phrase(document.markables[row["markable"]]),
+            ITSRDF.taClassRef,
+            URIRef(row["iri"]),
+        )
     made_in_cypher = {_ends(link) for link in document.users_links()}
     for link in document.links:
         yield from _link(link, iris)

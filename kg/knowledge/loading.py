@@ -5,14 +5,16 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from operator import methodcaller
 from pathlib import Path
+from typing import Any
 
 from kg.knowledge.folder import Contents, bundled, fingerprint, read_contents, read_manifest
 from kg.languages.lemmas import lemma_id
 from kg.store import Row, Store, Transaction, open_store
+from kg.store.concepts import stored_sources
 from kg.store.knowledge import BUNDLED_ORIGIN, EDGE_TABLES, clear, is_users_own, stored_knowledge
 from kg.store.schema import EDGES
 from kg.support.errors import InputError, StoreError
@@ -26,6 +28,8 @@ class Loaded:
     language: str
     fingerprint: str
     changed: bool  # False if the store held this knowledge already
+    # For a file of concepts: the source as `status` lists it, and the file that it `replaced`.
+    source: dict[str, Any] | None = field(default=None, compare=False)
 
 
 @cache
@@ -59,6 +63,12 @@ def ensure_loaded(store: Store, language: str) -> str:
     else:
         log.warning("Refreshing the bundled knowledge for '%s' in %s: it has changed", *where)
     return load(store, folder).fingerprint
+
+
+def ensure_loaded_with_sources(store: Store, language: str) -> str:
+    """As `ensure_loaded`, followed by the fingerprint of each source of concepts."""
+    fingerprints = [source["fingerprint"] for source in stored_sources(store)]
+    return "+".join([ensure_loaded(store, language), *fingerprints])
 
 
 @contextmanager

@@ -168,6 +168,17 @@ class ClauseHints:
     noun_endings: tuple[str, ...] = ()  # of rare nouns that a tagger takes for adjectives
 
 
+@dataclass(frozen=True, kw_only=True)
+class LabelHints:
+    """What it takes to match a phrase to a concept's label."""
+
+    articles: frozenset[str] = frozenset()
+    noun_endings: tuple[str, ...] = ()  # of case and number
+    general_nouns: frozenset[str] = frozenset()  # they stand in for any thing: the north one
+    modifier_stem: Callable[[str], str] = str  # of a word in lower case that is not the last
+    compound_heads: Callable[[str], Sequence[str]] = lambda _word: ()  # the longest first
+
+
 def month_forms(*months: str) -> dict[str, str]:
     """From the forms of each month, its whole name first."""
     return {form: forms.split()[0] for forms in months for form in forms.split()}
@@ -239,6 +250,7 @@ class Language:
     name_part: tuple[str, str]  # the tag and the label of a word within a name
     name_hints: NameHints = NameHints()
     clause_hints: ClauseHints = ClauseHints()
+    label_hints: LabelHints = LabelHints()
     # Mends the tokens of sentences whose verb the pipeline took for a noun.
     find_verbs: Callable[[list[Any], Sequence[range], Any], None] | None = None
     of_words: frozenset[str]  # prepositions that stand for a genitive

@@ -46,7 +46,7 @@ class Rule:
     systems: tuple[str, ...] = RULE_SYSTEMS
     parameters: dict[str, Any] = field(default_factory=dict)
     preposition: str | None = None
-    precedes_judge: bool = False  # of a coreference rule: its joins come before a judge's
+    precedes_judge: bool = False  # its joins, or its links, come before a judge's
 
     @property
     def kind(self) -> str:
@@ -68,6 +68,10 @@ class Rule:
     @cached_property
     def uses_entities(self) -> bool:
         return bool({"Entity", "MENTIONS"} & {token.text for token in tokens.code(self.text)})
+
+    @cached_property
+    def uses_concepts(self) -> bool:
+        return "DENOTES" in {token.text for token in tokens.code(self.text)}
 
     def standing_alone(self) -> "Rule":
         """With a text that states its language, its priority and its confidence."""
@@ -159,6 +163,7 @@ def _bundled_paths(language: str, system: str) -> dict[str, Path]:
     folders.append(BUNDLED_RULES / language)
     if system == "rules":
         folders += [BUNDLED_RULES / language / name for name in ("extended", DROPPED)]
+        folders.append(BUNDLED_RULES / "knowledge")
     return {path.stem: path for folder in folders for path in _cypher_files(folder.glob("*"))}
 
 

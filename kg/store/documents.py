@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from kg.store.base import Row, Store, Transaction
+from kg.store.concepts import stored_sources
 from kg.store.knowledge import stored_knowledge
 from kg.store.schema import BATCHED
 from kg.support.errors import InputError
@@ -148,6 +149,7 @@ def status(store: Store) -> dict[str, Any]:
             }
             for language, record in stored_knowledge(store).items()
         },
+        "sources": stored_sources(store),
         "documents": store.count(OURS),
         "markables": store.count("(:Markable)"),
         "entities": store.count("(e:Entity) WHERE e.batch IS NOT NULL") if store.format > 1 else 0,

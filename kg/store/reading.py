@@ -17,6 +17,11 @@ LINK, FACT = "link", "fact"  # the origins of RELATES_TO
 _AT_ONCE = 50
 _OWN = "WHERE a.batch = $batch AND a.doc IN $ids"
 _ORDER = "a.start_char AS first, a.end_char AS stop, a.position AS position"
+# The columns for a markable `a` that denotes a concept `c` by the edge `d`.
+DENOTED = (
+    "a.id AS markable, c.source AS source, c.iri AS iri, c.label AS label, d.fit AS fit, "
+    "c.name AS name"
+)
 _OFFSETS = {"start_char", "end_char", "head_start", "head_end"}
 
 
@@ -42,6 +47,7 @@ class StoredDocument:
     relations: list[Row] = field(default_factory=list)  # with the ids `source` and `target`
     # In text order. `arguments` has the properties of each one's edges, with the `entity`'s id.
     statements: list[Row] = field(default_factory=list)
+    concepts: list[Row] = field(default_factory=list)  # of its entities, with the columns `DENOTED`
 
     def users_links(self) -> list[Row]:
         """Those made in Cypher: each link of a system has evidence, and was proposed."""
@@ -106,9 +112,10 @@ def read_some(run: Run, ids: Sequence[str]) -> list[StoredDocument]:
         # Documents from format 1 have no entities, and their store may have no place for them.
         if any("metadata" in by_id[id_].properties for id_ in batch_ids):
             _add_entities(run, where, by_id)
-        # Nor have those from format 2 any statements.
+        # Nor have those from format 2 any statements or concepts.
         if any("settings" in by_id[id_].properties for id_ in batch_ids):
             _add_statements(run, where, by_id)
+            _add_concepts(run, where, by_id)
     return [by_id[id_] for id_ in ids]
 
 
@@ -170,6 +177,17 @@ def _add_statements(run: Run, where: Row, documents: dict[str, StoredDocument]) 
             whole[row["id"]]["arguments"].append(row)
     for statement in sorted(whole.values(), key=lambda statement: statement["position"]):
         documents[statement["doc"]].statements.append(statement)
+
+
+def _add_concepts(run: Run, where: Row, documents: dict[str, StoredDocument]) -> None:
+    query = (
+        "MATCH (a:Markable)-[d:DENOTES]->(c:Concept), "
+        "(a)-[:MENTIONS]->(e:Entity)-[:INSTANCE_OF]->(c) "
+        f"{_OWN} RETURN a.doc AS doc, e.id AS entity, {DENOTED}"
+    )
+    for row in run(query, where):
+        if row["markable"] in documents[row["doc"]].markables and row["iri"]:
+            documents[row["doc"]].concepts.append(row)
 
 
 def _edges(

@@ -146,6 +146,10 @@ _NODES_3 = {
     },
     # No batch: it spans documents. `members` is how it keeps its id when they are resolved again.
     "Identity": {**_typed(TEXT, "id name type members"), "aliases": TEXTS, "documents": INTEGER},
+    "Concept": {**_typed(TEXT, "id iri label source name"), "aliases": TEXTS},
+    # `meanings` is JSON and no edge, as following any edge from here would read all of them.
+    "ConceptLabel": _typed(TEXT, "id source meanings"),
+    "ConceptSource": _typed(TEXT, "id fingerprint origin counts"),
 }
 _EDGES_3 = {
     "HAS_STATEMENT": EdgeType("Sentence", "Statement"),
@@ -153,6 +157,10 @@ _EDGES_3 = {
         "Statement", "Entity", {**_typed(TEXT, "role mention text"), "negated": FLAG}
     ),
     "SAME_AS": EdgeType("Entity", "Identity", {"confidence": REAL, "evidence": TEXT}),
+    "PART_OF": EdgeType("Concept", "Concept"),
+    "KIND_OF": EdgeType("Concept", "Concept"),
+    "DENOTES": EdgeType("Markable", "Concept", _typed(TEXT, "label fit")),
+    "INSTANCE_OF": EdgeType("Entity", "Concept"),
 }
 _INDEXES_3 = (("Markable", ("doc", "position")), ("Statement", ("batch",)))
 
@@ -160,7 +168,10 @@ ADDED = {
     1: Schema(_NODES_1, _EDGES_1, _INDEXES_1),
     2: Schema(_NODES_2, _EDGES_2, _INDEXES_2, "parses, metadata, entities and decisions"),
     3: Schema(
-        _NODES_3, _EDGES_3, _INDEXES_3, "settings, aliases, denial, statements and identities"
+        _NODES_3,
+        _EDGES_3,
+        _INDEXES_3,
+        "settings, aliases, denial, statements, identities and concepts",
     ),
 }
 

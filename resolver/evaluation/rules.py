@@ -71,7 +71,9 @@ def check_rules(rules: Paths, *, db: PathLike | None = None) -> list[dict[str, A
             try:
                 links = _in_example(system, rule, language, store)
                 # A rule for both languages has its example in one.
-                if not links and (language == spoken or _names_language(rule)):
+                is_due = language == spoken or _names_language(rule)
+                # What a rule on concepts finds depends on which ones are loaded.
+                if not links and is_due and not rule.uses_concepts:
                     cause = (
                         "it finds nothing in its example" if rule.example else "it has no example"
                     )

@@ -67,6 +67,10 @@ class Explainer:
     def __post_init__(self) -> None:
         node = self.stored.properties
         self.batch, self.document, self.text = node["batch"], node["id"], node["text"]
+        # Without the user's concepts, a rule that needs them has nothing to explain.
+        denoting = "MATCH (a:Markable)-[:DENOTES]->() WHERE a.batch = $batch RETURN a.id LIMIT 1"
+        if not self.run(denoting, {"batch": self.batch}).rows:
+            self.rules = [rule for rule in self.rules if not rule.uses_concepts]
         self.markables = list(self.stored.markables.values())
         self.places = {m["id"]: (0, at) for at, m in enumerate(self.markables)}
         self.links, self.proposals = _by_rule(self.stored.links), _by_rule(self.stored.proposals)

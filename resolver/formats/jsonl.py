@@ -16,7 +16,7 @@ from resolver.formats.everyday.extracted import as_json
 from resolver.formats.record import MAX_HELD, Record, Source, from_sentences
 
 _OURS = {"id", "text", "sentences", "language", "metadata"}
-_OUTPUT = {"links", "entities", "negated", "facts", "statements", "review", "rejected"}
+_OUTPUT = {"links", "entities", "negated", "facts", "statements", "concepts", "review", "rejected"}
 
 
 def read(source: Source) -> Iterator[Record | InputError]:

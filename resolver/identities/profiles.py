@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kg.languages import language
-from kg.languages.lemmas import folded, vocabulary
+from kg.languages.lemmas import folded, lemma_id, vocabulary
 from kg.languages.noun_types import noun_type
 from resolver.analysis.document import Markable, Offsets
 from resolver.analysis.entities import has_proper_name, is_like_a_name
@@ -35,6 +35,8 @@ class NamedEntity(NamedTuple):
     name: str
     type: str
     mentions: Sequence[Markable]  # in text order
+    # The name that the user's own knowledge has for it, and the offset of the mention that says so.
+    known_as: tuple[str, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,7 @@ class Profile:
 
 def profiles_of(document: str, code: str, entities: Iterable[NamedEntity]) -> list[Profile]:
     """Of those of a document's entities that have a name."""
+    entities = [_under_its_known_name(entity, code) for entity in entities]
     pairs = [(e, _alone(document, code, e, named)) for e in entities if (named := _named(e))]
     keys_by_sentence: dict[int, list[str]] = defaultdict(list)
     places_by_start = {}
@@ -101,6 +104,30 @@ def profiles_of(document: str, code: str, entities: Iterable[NamedEntity]) -> li
         )
 
     return [in_context(*pair) for pair in pairs]
+
+
+def only_known_name(known: Sequence[tuple[str, int]]) -> tuple[str, int] | None:
+    """A label that several named concepts share says nothing."""
+    return min(known) if len({name for name, _ in known}) == 1 else None
+
+
+def _under_its_known_name(entity: NamedEntity, code: str) -> NamedEntity:
+    """If the knowledge calls the feed pump P-101A, it is as if the document did."""
+    if not entity.known_as:
+        return entity
+    name, start = entity.known_as
+    mention = next(m for m in entity.mentions if m.start_char == start)
+    # A tag of its own shows it to be another one, and "a pump" is no particular one.
+    has_another_tag = any(
+        is_tag(m.name) and m.name != name for m in entity.mentions if m is not mention
+    )
+    is_particular = any(m.name or m.determiner == "definite" for m in entity.mentions)
+    if (has_another_tag and not mention.name) or not is_particular:
+        return entity
+    named = replace(
+        mention, form="name", name=name, name_id=lemma_id(code, folded(name)), text=name
+    )
+    return entity._replace(name=name, mentions=[named, *entity.mentions])
 
 
 def _where_a_region_starts(m: Markable, profile: Profile) -> Iterator[int]:

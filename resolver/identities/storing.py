@@ -8,15 +8,15 @@ from contextlib import suppress
 from functools import partial
 
 from kg.store import Row, Store
+from kg.store.changes import write_changes
 from kg.store.documents import OURS
 from kg.store.paging import edge_pages, node_pages
 from kg.support.wording import counted
 from resolver.analysis.document import Markable
 from resolver.identities.identity import Identity, Trace, as_identity, ids_for, traces
 from resolver.identities.matching import Group
-from resolver.identities.profiles import READ, NamedEntity, Profile, profiles_of
+from resolver.identities.profiles import READ, NamedEntity, Profile, only_known_name, profiles_of
 from resolver.storage.reading import as_markable
-from resolver.storage.writing import write_changes
 
 log = logging.getLogger("bridgegraph")
 DOCUMENTS_AT_ONCE = 2_000
@@ -27,9 +27,15 @@ _DOCUMENTS = (
 _MENTIONS = (
     "MATCH (m:Markable)-[:MENTIONS]->(e:Entity) WHERE m.batch >= {first:d} AND m.batch <= {last:d} "
     "AND e.batch >= {first:d} AND e.batch <= {last:d} "
-    "AND EXISTS {{ MATCH (e)<-[:MENTIONS]-(n:Markable) WHERE n.form = 'name' OR n.name <> '' }} "
+    "AND (EXISTS {{ MATCH (e)<-[:MENTIONS]-(n:Markable) WHERE n.form = 'name' OR n.name <> '' }} "
+    "OR EXISTS {{ MATCH (e)-[:INSTANCE_OF]->(k:Concept) WHERE k.name <> '' }}) "
     "RETURN e.doc AS doc, e.id AS id, e.name AS label, e.type AS kind, "
 ) + ", ".join(f"m.{name} AS {name}" for name in READ)
+_KNOWN_NAMES = (
+    "MATCH (e:Entity)<-[:MENTIONS]-(m:Markable)-[d:DENOTES]->(k:Concept) "
+    "WHERE m.batch >= {first:d} AND m.batch <= {last:d} AND d.fit = 'exact' AND k.name <> '' "
+    "RETURN e.id AS id, k.name AS name, m.start_char AS start"
+)
 
 
 def read_profiles(store: Store) -> list[Profile]:
@@ -61,9 +67,13 @@ def _entities(store: Store, first: int, last: int) -> dict[str, list[NamedEntity
     for row in rows:
         entity = row["doc"], row["id"], row["label"] or "", row["kind"] or "other"
         mentions[entity].append(as_markable({n: row[n] for n in READ if row[n] is not None}))
+    known: dict[str, list[tuple[str, int]]] = defaultdict(list)
+    for row in store.read(_KNOWN_NAMES.format(first=first, last=last)):
+        known[row["id"]].append((row["name"], row["start"]))
     by_document = defaultdict(list)
     for (doc, id_, name, kind), its_mentions in mentions.items():
-        by_document[doc].append(NamedEntity(id_.rpartition("#")[2], name, kind, its_mentions))
+        entity_id, known_as = id_.rpartition("#")[2], only_known_name(known[id_])
+        by_document[doc].append(NamedEntity(entity_id, name, kind, its_mentions, known_as))
     return by_document
 
 

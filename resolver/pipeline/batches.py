@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from kg.knowledge.loading import ensure_loaded
+from kg.knowledge.loading import ensure_loaded_with_sources
 from kg.store import Store, documents
 from kg.store.reading import read_some
 from kg.support.errors import BridgegraphError, InputError, OnError, fail
@@ -127,7 +127,7 @@ class Pipeline:
             if row.get("source") != document.source or row["language"] not in self.system.rules:
                 return False
             if (code := row["language"]) not in knowledge:
-                knowledge[code] = ensure_loaded(store, code)
+                knowledge[code] = ensure_loaded_with_sources(store, code)
             return bool(digests.of(document, code, knowledge[code]) == row["digest"])
 
         return list(map(is_unchanged, group))
@@ -168,7 +168,10 @@ class Pipeline:
     def _store_batch(
         self, store: Store, language: str, group: list[Analysed]
     ) -> dict[str, Outcome | InputError]:
-        knowledge, digests = ensure_loaded(store, language), Digests(self.system, self.analyser)
+        knowledge, digests = (
+            ensure_loaded_with_sources(store, language),
+            Digests(self.system, self.analyser),
+        )
         account = self.account.in_language(self.settings.language).as_json()
         provenance = {
             analysis.document.id: {

@@ -1,5 +1,6 @@
 """What resolving a document yields: an `Outcome` for bridgegraph, and a `Resolution` for users."""
 
+from resolver.results.layers.concepts import Concept
 from resolver.results.layers.facts import Fact
 from resolver.results.layers.statements import Argument, Statement
 from resolver.results.links import ACCEPTED, ADDED, PROPOSED, Link, Proposal
@@ -12,6 +13,7 @@ __all__ = [
     "ADDED",
     "PROPOSED",
     "Argument",
+    "Concept",
     "Entity",
     "Fact",
     "Link",

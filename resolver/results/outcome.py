@@ -1,5 +1,6 @@
 """A resolved document as systems, the store and the writers pass it on."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from resolver.analysis.entities import Chain
 from resolver.results.insertions import possible_insertions
 from resolver.results.layers import LAYERS
 from resolver.results.layers.base import Item, Layer
+from resolver.results.layers.concepts import CONCEPTS
 from resolver.results.links import Proposal
 from resolver.results.places import Places
 from resolver.results.resolution import Entity, Resolution
@@ -49,6 +51,9 @@ class Outcome:
             layer.name: [layer.for_users(item, places) for item in self.items(layer)]
             for layer in LAYERS
         }
+        concepts = defaultdict(set)
+        for concept in layers[CONCEPTS.name]:
+            concepts[concept.phrase.entity].add(concept.iri)
         return Resolution(
             id=document.id,
             language=document.language or "",
@@ -56,7 +61,14 @@ class Outcome:
             links=[link.as_link(places) for link in self.chosen],
             metadata=document.metadata,
             entities=[
-                Entity(e.id, e.name, e.type, list(map(places.span, e.mentions)), list(e.aliases))
+                Entity(
+                    e.id,
+                    e.name,
+                    e.type,
+                    list(map(places.span, e.mentions)),
+                    list(e.aliases),
+                    sorted(concepts[e.id]),
+                )
                 for e in self.entities
             ],
             sentences=[(start, end) for start, end in self.analysis.sentence_spans()],

@@ -7,6 +7,7 @@ from kg.support.errors import InputError
 from resolver.analysis.document import Offsets
 from resolver.results import page, passages
 from resolver.results.layers import LAYERS
+from resolver.results.layers.concepts import Concept
 from resolver.results.layers.facts import Fact
 from resolver.results.layers.statements import Statement
 from resolver.results.links import Link
@@ -22,8 +23,9 @@ class Entity:
     name: str
     type: str
     mentions: list[Span]
-    # This is left out of `==`, so that an entity that was built without it still compares equal.
+    # These are left out of `==`, so that an entity built without them still compares equal.
     aliases: list[str] = field(default_factory=list, compare=False)
+    concepts: list[str] = field(default_factory=list, compare=False)  # their IRIs
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Resolution:
     insertions: list[Insertion] = field(default_factory=list, compare=False, repr=False)
     negated: list[Span] = field(default_factory=list, compare=False)
     statements: list[Statement] = field(default_factory=list, compare=False)
+    concepts: list[Concept] = field(default_factory=list, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` writes."""

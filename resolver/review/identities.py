@@ -33,6 +33,7 @@ _ENTITIES_OF = (
 )
 _NAMING = (
     "MATCH (m:Markable)-[:MENTIONS]->(e:Entity {id: $id}) WHERE m.form = 'name' OR m.name <> '' "
+    "OR EXISTS { MATCH (m)-[d:DENOTES]->(k:Concept) WHERE d.fit = 'exact' AND k.name <> '' } "
     "RETURN e.doc AS doc, m.text AS text, m.start_char AS first, m.end_char AS stop "
     "ORDER BY CASE WHEN m.position = e.naming THEN 0 ELSE 1 END, first LIMIT 1"
 )

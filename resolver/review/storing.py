@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kg.store import Store, Transaction, documents
+from kg.store.changes import Rows, write_changes
 from kg.store.reading import StoredDocument, read_some
 from kg.support.errors import InputError
 from kg.support.wording import counted
@@ -25,7 +26,7 @@ from resolver.review.decisions import (
 from resolver.review.unreviewed import pack_outcome, unreviewed
 from resolver.storage.backfill import add_parse
 from resolver.storage.reading import exactly_as_stored
-from resolver.storage.writing import Rows, markable_rows, outcome_rows, write_changes
+from resolver.storage.writing import markable_rows, outcome_rows
 
 log = logging.getLogger("bridgegraph")
 Log = list[Decision]

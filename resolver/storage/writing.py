@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from kg.store import Row, Transaction, schema
+from kg.store import Row, Transaction
+from kg.store.changes import Rows, joined, write_rows
 from resolver.analysis.batch import Batch, markable_id
 from resolver.analysis.document import Analysis, Document, Markable
 from resolver.analysis.entities import entity_rows, has_proper_name
@@ -14,10 +14,9 @@ from resolver.results import Outcome
 from resolver.results.layers import LAYERS
 from resolver.results.links import link_rows
 from resolver.results.places import Places
+from resolver.storage.denoting import write_denotations
 
-Rows = dict[str, list[Row]]  # by label or edge type, in the order in which they are written
 _FEATURES = [field.name for field in fields(Markable)]
-_SHARED = ("Lemma", "Name")  # among documents
 
 
 def write_documents(tx: Transaction, batch: Batch, provenance: Sequence[Row]) -> None:
@@ -25,60 +24,11 @@ def write_documents(tx: Transaction, batch: Batch, provenance: Sequence[Row]) ->
     pairs = zip(batch.analyses, provenance, strict=True)
     write_rows(tx, (_document_rows(analysis, batch.number, made_by) for analysis, made_by in pairs))
     write_rows(tx, (markable_rows(analysis, batch.number) for analysis in batch.analyses))
+    write_denotations(tx, batch)
 
 
 def write_outcomes(tx: Transaction, batch: Batch, outcomes: Iterable[Outcome]) -> None:
     write_rows(tx, (outcome_rows(outcome, batch.number) for outcome in outcomes))
-
-
-def joined(parts: Iterable[Rows]) -> Rows:
-    whole: Rows = defaultdict(list)
-    for part in parts:
-        for name, rows in part.items():
-            whole[name] += rows
-    return dict(whole)
-
-
-def write_rows(tx: Transaction, parts: Iterable[Rows]) -> None:
-    for name, rows in joined(parts).items():
-        if name in _SHARED:
-            tx.ensure_nodes(name, list({row["id"]: row for row in reversed(rows)}.values()))
-        elif name in schema.NODES:
-            tx.add_nodes(name, rows)
-        else:
-            tx.add_edges(name, rows)
-
-
-def write_changes(tx: Transaction, old: Rows, new: Rows) -> None:
-    """Write only what differs, so that a decision costs little and spares the user's edits."""
-    added: Rows = {}
-    for name in sorted(new, key=lambda name: name in schema.NODES):  # edges go before their nodes
-        key = "id" if name in schema.NODES else "source"
-        before, after = (_grouped(rows.get(name, ()), key) for rows in (old, new))
-        changed = [id_ for id_ in after if after[id_] != before.get(id_)]
-        stale = [id_ for id_ in before if before[id_] != after.get(id_)]
-        if name in schema.EDGES:
-            source = schema.EDGES[name].source
-            _for_each(tx, stale, f"MATCH (:{source} {{id: wanted}})-[x:{name}]->() DELETE x")
-        elif name not in _SHARED:
-            gone = [id_ for id_ in stale if id_ not in after]
-            _for_each(tx, gone, f"MATCH (x:{name} {{id: wanted}}) DETACH DELETE x")
-            tx.set_nodes(name, [after[id_][0] for id_ in changed if id_ in before])
-            changed = [id_ for id_ in changed if id_ not in before]
-        added[name] = [row for id_ in changed for row in after[id_]]
-    write_rows(tx, [{name: added[name] for name in new}])
-
-
-def _grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[key]].append(row)
-    return groups
-
-
-def _for_each(tx: Transaction, ids: list[str], action: str) -> None:
-    if ids:
-        tx.run(f"UNWIND $ids AS wanted {action}", {"ids": ids})
 
 
 def _document_rows(analysis: Analysis, batch: int, made_by: Row) -> Rows:

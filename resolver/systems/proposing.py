@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
 
     @property
     def evidence(self) -> Row:
-        return {name: value for name, value in self.row.items() if name not in COLUMNS}
+        return {name: _labelled(value) for name, value in self.row.items() if name not in COLUMNS}
 
 
 def propose(run: Run, rules: Sequence[Rule], batch: Batch) -> list[list[Proposal]]:
@@ -131,6 +131,14 @@ def picks(
 
 def id_of(value: Any) -> Any:
     return value.properties.get("id") if isinstance(value, Node) else value
+
+
+def _labelled(value: Any) -> Any:
+    """A path of concepts becomes their labels. Ladybug repeats a node after a step of no length."""
+    nodes = value if isinstance(value, list) else []
+    if nodes and all(isinstance(node, Node) and node.label == "Concept" for node in nodes):
+        return list({id_of(node): node.properties.get("label") for node in nodes}.values())
+    return value
 
 
 def _plain(value: Any) -> Any:

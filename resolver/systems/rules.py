@@ -13,6 +13,7 @@ from kg.rules.checking import misspellings
 from kg.rules.files import BRIDGING, CONSTRAINT, COREFERENCE, Rule, choose
 from kg.rules.lexicons import add_lexicons, own_lexicons
 from kg.store import Row, Store, Transaction
+from kg.store.changes import write_rows
 from kg.support.errors import InputError, OnError
 from resolver.analysis.batch import Batch
 from resolver.analysis.cues import misnamed_lists
@@ -24,10 +25,10 @@ from resolver.registry import LLM
 from resolver.results import Outcome
 from resolver.results.layers.statements import STATEMENTS
 from resolver.settings import Settings
-from resolver.storage.writing import write_rows
 from resolver.systems.constraints import constrain
 from resolver.systems.gates import cannot_fire
 from resolver.systems.kinds import Kinds
+from resolver.systems.knowledge import follow_knowledge, list_concepts, read_denotations
 from resolver.systems.proposing import NO_BATCH, corefer, propose, run_rule
 from resolver.systems.steps import (
     D,
@@ -133,7 +134,10 @@ class RuleSystem:
     def gather(self, tx: Transaction, batch: Batch) -> Sequence[Draft]:
         """Ask the graph all that the steps need to know about each document."""
         add_lexicons(tx, self.lexicons, [batch.number])
-        idle = cannot_fire(tx, batch, self.all_rules(batch.language))
+        denotations, all_rules = read_denotations(tx, batch), self.all_rules(batch.language)
+        idle = cannot_fire(tx, batch, [rule for rule in all_rules if not rule.uses_concepts])
+        if not any(denotations):
+            idle |= {rule.name for rule in all_rules if rule.uses_concepts and rule.is_bundled}
         bridging, coreference, constraints = (
             [rule for rule in rules[batch.language] if rule.name not in idle]
             for rules in (self.rules, self.coreference_rules, self.constraints)
@@ -151,17 +155,27 @@ class RuleSystem:
         if self._asks_about_entities(batch.language):
             unlinked = (list_entities(join_mentions(draft)) for draft in drafts)
             write_rows(tx, (entity_rows(d.analysis, d.entities, batch.number) for d in unlinked))
+        first = {rule.name for rule in bridging if rule.precedes_judge}
         return [
-            replace(draft, proposals=proposals)
-            for draft, proposals in zip(drafts, propose(tx.run, bridging, batch), strict=True)
+            replace(
+                draft,
+                proposals=[link for link in proposals if link.rule not in first],
+                known_links=[link for link in proposals if link.rule in first],
+                denotations=denoted,
+            )
+            for draft, proposals, denoted in zip(
+                drafts, propose(tx.run, bridging, batch), denotations, strict=True
+            )
         ]
 
     def steps(self) -> Sequence[Step]:
         return [
             self.choose_links,
+            partial(follow_knowledge, self.settings.min_confidence),
             partial(keep_kinds, self.kinds),
             join_mentions,
             self.read_statements,
+            list_concepts,
             list_entities,
         ]
 

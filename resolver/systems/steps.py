@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from resolver.results import Outcome, Proposal
+from resolver.results.layers.concepts import Denotation
 from resolver.systems.constraints import Limits
 from resolver.systems.coreference import Chains, Coreferent
 from resolver.systems.kinds import Kinds
@@ -17,6 +18,8 @@ class Draft(Outcome):
     categories: Mapping[str, str]  # WordNet's class of each head, by its lemma's id
     coreferent: Sequence[Coreferent]  # the joins to try, in order of priority
     limits: Limits  # what must not be joined
+    denotations: Sequence[Denotation] = ()  # the user's concepts that phrases may stand for
+    known_links: Sequence[Proposal] = ()  # those of the rules that precede all others and a judge
     chains: Chains | None = None  # every markable's entity, once `join_mentions` has run
     left_out: Sequence[Proposal] = ()  # the links that `keep_kinds` dropped
 

@@ -37,7 +37,7 @@ from resolver.results import Resolution
 from resolver.results.page import STATIC
 from resolver.settings import Settings
 from resolver.systems.llm.server import host_of
-from resolver.web import entities, identities, reviewing, views
+from resolver.web import concepts, entities, identities, reviewing, views
 from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
 from resolver.web.messages import for_the_page
@@ -184,6 +184,7 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
             raise HTTPException(404, for_the_page(str(error), paths)) from error
 
     app.include_router(reviewing.routes(opened, looking_up))
+    app.include_router(concepts.routes(opened, looking_up))
     app.include_router(identities.routes(opened, looking_up))
 
     @app.get("/api/entity")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kg.query.named import with_shared_parts
 from kg.store import Row, Store
+from kg.store.concepts import concept_id
 from kg.store.identities import identities_in
 from kg.store.reading import Selection, read_documents
 from kg.support.errors import InputError
@@ -97,6 +98,9 @@ def entity(store: Store, id_: str, wanted: str) -> Row:
     parts = [row["id"].rpartition("#")[2] for row in rows]
     identities = identities_in(store, stored.properties["batch"], [id_])
     identity = next((row for row in identities if row["entity"] == f"{id_}#{wanted}"), None)
+    concepts = {
+        (c.source, c.iri): c.label for c in resolution.concepts if c.phrase.entity == wanted
+    }
     others = store.read(_NAMESAKES, {"id": f"{id_}#{wanted}", "doc": id_}).rows
     return {
         "name": entities[wanted].name,
@@ -104,6 +108,7 @@ def entity(store: Store, id_: str, wanted: str) -> Row:
         "aliases": entities[wanted].aliases,
         "mentions": [in_sentence(span) for span in entities[wanted].mentions],
         "identity": identity and {name: identity[name] for name in ("id", "name", "confidence")},
+        "concepts": [{"id": concept_id(*key), "label": label} for key, label in concepts.items()],
         "statements": statements_of(wanted),
         "parts": [
             {"entity": part, "name": entities[part].name, "statements": statements_of(part)}

@@ -17,7 +17,10 @@ from resolver.explaining.explainer import stopped_by
 from resolver.storage.writing import write_documents
 from resolver.systems.proposing import propose, run_rule
 
-RULES = {r.path: r for system in ("paper", "rules") for r in list_rules(system)}.values()
+# Those on concepts need the user's knowledge, and are tested with it in test_own_knowledge.py.
+RULES = {
+    r.path: r for system in ("paper", "rules") for r in list_rules(system) if not r.uses_concepts
+}.values()
 PAPER = {(rule.language, rule.name): rule for rule in list_rules("paper")}
 
 # The heads of the anaphor and the antecedent in each rule's example.

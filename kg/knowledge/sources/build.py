@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kg import languages
+from kg.knowledge.concepts.formats import refuse_concepts
 from kg.knowledge.folder import (
     LEXICON_NAME,
     TABLES,
@@ -174,6 +175,8 @@ def _check(sources: Sources) -> None:
     for name in (*sources.word_lists, *sources.germanet_roots):
         if not LEXICON_NAME.fullmatch(name):
             raise InputError(f"{name!r} cannot name a list: use a-z, digits and underscores")
+    for path in (*sources.corpora, *sources.political_corpora, *sources.word_lists.values()):
+        refuse_concepts(path)
 
 
 def _with(lexicon: Lexicon | None, more: Lexicon) -> Lexicon:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from kg.languages.base import Language, Pronoun, Word, by_word, pronouns, word_set
+from kg.languages.base import LabelHints, Language, Pronoun, Word, by_word, pronouns, word_set
 from kg.languages.de.clauses import CLAUSE_HINTS
 from kg.languages.de.hints import LIST_HINTS
-from kg.languages.de.lemmas import adjective_stem, compound_head, whole_lemma
+from kg.languages.de.lemmas import adjective_stem, compound_head, possible_heads, whole_lemma
 from kg.languages.de.names import NAME_HINTS
 from kg.languages.de.patterns import GRAMMAR
 from kg.languages.de.recipe import RECIPE
@@ -118,6 +118,13 @@ LANGUAGE = Language(
     name_part=("NE", "pnc"),
     name_hints=NAME_HINTS,
     clause_hints=CLAUSE_HINTS,
+    label_hints=LabelHints(
+        articles=_DEFINITE,
+        general_nouns=word_set("gerät maschine einheit"),
+        noun_endings=("n", "s", "e", "en", "es"),
+        modifier_stem=adjective_stem,
+        compound_heads=possible_heads,
+    ),
     of_words=word_set("von vom"),
     nearest_prepositions=NEAREST_PREPOSITIONS,
     grammar=GRAMMAR,

@@ -87,6 +87,15 @@ def _split(word: str) -> tuple[str, str] | None:
     return max(splits)[1] if splits else None
 
 
+def possible_heads(word: str) -> list[str]:
+    """The endings that may be a compound's head. The vocabulary lacks most technical ones."""
+    word = folded(word)
+    starts = (
+        at for at in range(3, min(len(word), _LONGEST_WORD) - 3) if word[:at] not in _PREFIXES
+    )
+    return [word[at:] for at in starts if word[at - 1] == "-" or _modifier_frequency(word[:at])]
+
+
 def common_compounds(heads: frozenset[str]) -> frozenset[str]:
     """The German compounds of these heads that are too frequent to be split: Innenminister."""
     return frozenset(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kg.languages.base import Language, Word, Written, pronouns, word_set
+from kg.languages.base import LabelHints, Language, Word, Written, pronouns, word_set
 from kg.languages.en.clauses import CLAUSE_HINTS
 from kg.languages.en.lemmas import whole_lemma
 from kg.languages.en.names import NAME_HINTS
@@ -102,6 +102,12 @@ LANGUAGE = Language(
     name_part=("NNP", "compound"),
     name_hints=NAME_HINTS,
     clause_hints=CLAUSE_HINTS,
+    label_hints=LabelHints(
+        articles=word_set("the a an"),
+        noun_endings=("s",),
+        general_nouns=word_set("one unit machine device"),
+        modifier_stem=whole_lemma,
+    ),
     find_verbs=find_verbs,
     of_words=word_set("of"),
     grammar=GRAMMAR,

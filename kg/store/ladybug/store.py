@@ -24,6 +24,7 @@ from kg.store.base import (
     Table,
     Transaction,
 )
+from kg.store.concepts import SOURCES
 from kg.store.documents import DECISION_COUNTS, STORED
 from kg.store.knowledge import RECORDS
 from kg.store.ladybug import files, tables
@@ -45,7 +46,7 @@ log = logging.getLogger("bridgegraph")
 POOL_GROWTH = 8  # for the second try of a write that has used up the pool
 # A COPY of edges takes memory for each block of nodes in the store: 60 MB a block for documents.
 BULK_MARKABLES = 3 * 131_072
-_IN_EVERY_CALL = (RECORDS, DECISION_COUNTS)
+_IN_EVERY_CALL = (RECORDS, DECISION_COUNTS, SOURCES)
 Ending = Callable[[LadybugTransaction], AbstractContextManager[Transaction]]
 
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from resolver.results.layers.base import Layer
+from resolver.results.layers.concepts import CONCEPTS
 from resolver.results.layers.facts import FACTS
 from resolver.results.layers.statements import STATEMENTS
 
-LAYERS: tuple[Layer[Any], ...] = (FACTS, STATEMENTS)
+LAYERS: tuple[Layer[Any], ...] = (FACTS, STATEMENTS, CONCEPTS)

@@ -23,6 +23,7 @@ from resolver.systems.hybrid.mention_types import learned_type
 from resolver.systems.hybrid.panel import Models, Panel
 from resolver.systems.hybrid.verdicts import verdicts
 from resolver.systems.hybrid.windows import Window
+from resolver.systems.knowledge import follow_knowledge, list_concepts
 from resolver.systems.rules import RuleSystem
 from resolver.systems.steps import Draft, Step, join_mentions, keep_kinds, list_entities
 from resolver.systems.words import read_word_knowledge
@@ -76,15 +77,32 @@ class Hybrid(RuleSystem):
 
     def steps(self) -> Sequence[Step]:
         return [
-            self.judge,
+            *self.linking_steps(),
+            partial(follow_knowledge, self.settings.min_confidence),
             join_mentions,
             partial(keep_kinds, self.kinds),
-            choose_prepositions,
+            self.choose_prepositions,
             self.find_facts,
             self.read_statements,
+            list_concepts,
             list_entities,
             type_entities,
         ]
+
+    def linking_steps(self) -> Sequence[Step]:
+        return [self.judge]
+
+    def choose_prepositions(self, draft: JudgeDraft) -> JudgeDraft:
+        """A comparison has none. Without a model for them, each link keeps the one that it has."""
+        collector = draft.collector
+
+        def with_preposition(link: Proposal) -> Proposal:
+            if not (collector and link.preposition) or link in draft.known_links:
+                return link
+            chosen = collector.preposition(link.anaphor, link.antecedent, draft.joined.roots)
+            return replace(link, preposition=chosen or link.preposition)
+
+        return replace(draft, chosen=list(map(with_preposition, draft.chosen)))
 
     def judge(self, draft: JudgeDraft) -> JudgeDraft:
         """Choose the links, and put the judge's coreference among the rules'."""
@@ -142,19 +160,6 @@ class Hybrid(RuleSystem):
     def _threshold(self, trained: float) -> float:
         given = self.settings.min_confidence
         return trained if given is None else given
-
-
-def choose_prepositions(draft: JudgeDraft) -> JudgeDraft:
-    """A comparison has none. Without a model for them, each link keeps the one that it has."""
-    collector = draft.collector
-
-    def with_preposition(link: Proposal) -> Proposal:
-        if not (collector and link.preposition):
-            return link
-        chosen = collector.preposition(link.anaphor, link.antecedent, draft.joined.roots)
-        return replace(link, preposition=chosen or link.preposition)
-
-    return replace(draft, chosen=list(map(with_preposition, draft.chosen)))
 
 
 def type_entities(draft: JudgeDraft) -> JudgeDraft:

@@ -5,7 +5,7 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from sys import intern
 
@@ -19,7 +19,7 @@ from resolver.formats.record import Record
 from resolver.registry import DEFAULT_CONCURRENCY
 from resolver.settings import Settings
 from resolver.systems.hybrid.links import above_threshold
-from resolver.systems.hybrid.system import Hybrid, JudgeDraft, type_entities
+from resolver.systems.hybrid.system import Hybrid, JudgeDraft
 from resolver.systems.hybrid.verdicts import span_of
 from resolver.systems.llm.answers import AnswerSource, ModelLink, NoAnswer
 from resolver.systems.llm.batch_files import AnswerFile, write_requests
@@ -33,7 +33,7 @@ from resolver.systems.llm.mixing import (
 )
 from resolver.systems.llm.requests import INSTRUCTIONS, Request
 from resolver.systems.llm.server import Server, ServerFailure
-from resolver.systems.steps import Draft, Step, join_mentions, keep_kinds, list_entities
+from resolver.systems.steps import Draft, Step
 
 log = logging.getLogger("bridgegraph")
 _NEEDS_MODEL = "--system llm needs --llm-model, the name of the model on its server."
@@ -136,17 +136,12 @@ class Llm(Hybrid):
             on_error(ModelError(f"{failure}. This leaves {left} unresolved."))
         return are_answered
 
-    def steps(self) -> Sequence[Step]:
-        return [
-            self.judge,
-            self.mix,
-            join_mentions,
-            partial(keep_kinds, self.kinds),
-            self.find_facts,
-            self.read_statements,
-            list_entities,
-            type_entities,
-        ]
+    def linking_steps(self) -> Sequence[Step]:
+        return [self.judge, self.mix]
+
+    def choose_prepositions(self, draft: JudgeDraft) -> JudgeDraft:
+        """The model has chosen them."""
+        return draft
 
     def _model_links(self, analysis: Analysis) -> list[ModelLink]:
         try:

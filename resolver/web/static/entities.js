@@ -36,6 +36,7 @@ pages.entity = (values) => fill("entity", async () => {
   return [element("h2", {}, about.name, element("small", {}, ` ${about.type}, in `, link("document", { id }, id))),
     ...aliasLine(about.aliases),
     ...(about.identity ? [element("p", {}, "In all documents: ", link("identity", { id: about.identity.id }, about.identity.name))] : []),
+    ...about.concepts.map((concept) => element("p", {}, "In your knowledge: ", link("concept", { id: concept.id }, concept.label))),
     ...section("Mentions", ["in its sentence"], about.mentions.map((m) => [quoted(m)])),
     ...whatIsSaid([[id, about]], false),
     ...tied("What hangs on it", about.hanging_on), ...tied("What it belongs to", about.belongs_to),

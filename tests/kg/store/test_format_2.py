@@ -24,8 +24,12 @@ def expected(db):
     released = EXPECTED["neo4j" if "://" in db else "ladybug"]
     documents = [
         document
-        | {"entities": [entity | {"aliases": []} for entity in document["entities"]]}
-        | {"negated": [], "statements": []}
+        | {
+            "entities": [
+                entity | {"aliases": [], "concepts": []} for entity in document["entities"]
+            ]
+        }
+        | {"negated": [], "statements": [], "concepts": []}
         for document in released["documents"]
     ]
     return released | {"documents": documents}

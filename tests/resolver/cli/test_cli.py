@@ -53,6 +53,7 @@ def test_an_empty_store_loads_its_knowledge_and_says_so(cli, house, tmp_path):
         "negated": [],
         "facts": [],
         "statements": [],
+        "concepts": [],
         "links": [
             {
                 "anaphor": {

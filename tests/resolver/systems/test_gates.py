@@ -9,6 +9,8 @@ from kg.rules.files import RULE_SYSTEMS, bundled_rules
 from resolver.systems.gates import Gate, gate
 
 RULES = [r for s in RULE_SYSTEMS for lang in LANGUAGES for r in bundled_rules(lang, s).values()]
+# Those on concepts are left out of a run in another way: where no phrase denotes one.
+RULES = [rule for rule in RULES if not rule.uses_concepts]
 
 
 def on_one_line(rule):

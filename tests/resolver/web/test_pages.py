@@ -270,3 +270,20 @@ def test_an_identity_has_a_page_on_which_it_is_split_and_merged(page, serve, db)
     shown.get_by_role("button", name="Merge").click()
     listed.get_by_role("link", name="Barack Obama").click()
     expect(shown).to_contain_text("review: anna")
+
+
+def test_a_concept_has_a_page(page, serve, db, tmp_path):
+    (table := tmp_path / "bom.csv").write_text("part,whole\nimpeller,pump\n<i>seal</i>,pump\n")
+    with Resolver(db, language="en") as resolver:
+        resolver.graph.load(table)
+        resolver.resolve("We opened the pump. The impeller was worn.", id="a")
+    page.goto(f"{serve(db)}#entity?id=a&entity=e1")
+    page.locator("#page-entity").get_by_role("link", name="pump", exact=True).click()
+    shown = page.locator("#page-concept")
+    expect(shown.get_by_role("link", name="<i>seal</i>")).to_be_visible()
+    shown.get_by_role("link", name="impeller").click()
+    expect(shown.get_by_role("row", name="a the impeller")).to_be_visible()
+    page.get_by_role("link", name="Concepts").click()
+    page.get_by_label("Concept", exact=True).fill("IMP")
+    page.keyboard.press("Enter")
+    expect(page.locator("#page-concepts").get_by_role("link")).to_have_text(["impeller"])

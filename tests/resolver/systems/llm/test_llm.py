@@ -235,3 +235,13 @@ def test_neo4j_graphrag(embedded, options):
     chunks = TextChunks(chunks=[TextChunk(text=SHIP, index=0)])
     graph = asyncio.run(BridgingExtractor(db=embedded, **options).run(chunks))
     assert "ON" in [edge.type for edge in graph.relationships]
+
+
+def test_the_users_knowledge_wins_over_the_model(embedded, options, tmp_path):
+    (table := tmp_path / "a.csv").write_text("part,whole\nroof,van\n")
+    with Resolver(embedded, statements=True, **options) as resolver:
+        assert ends(resolver.resolve(f"A van came. {HOUSE}")) == [("The roof", "a house")]
+        resolver.graph.load(table)
+        resolved = resolver.resolve(f"A van came. {HOUSE}")
+    assert ends(resolved) == [("The roof", "A van")]
+    assert [statement.lemma for statement in resolved.statements] == ["come", "rent", "leak"]

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from kg.store import Row, Store, open_store
+from kg.store.changes import Rows, write_rows
 from resolver.review.identities import unify
-from resolver.storage.writing import Rows, write_rows
 
 GIVEN = "Tom Anna Marta Omar Li Greta Ivan Rosa".split()
 JOBS = "dentist pilot teacher farmer lawyer nurse painter baker judge singer".split()

@@ -38,7 +38,8 @@ def described(source: dict[str, Any]) -> str:
     multiple=True,
     callback=pairs,
     metavar="ROLE=COLUMN",
-    help="A table's column, by its header or number, for part, whole, aliases, kind, id or level.",
+    help="A table's column, by its header or number, for part, whole, whole_name, aliases, kind, "
+    "id or level.",
 )
 @click.option(
     "--part-of",
@@ -81,11 +82,15 @@ def _report(done: str, source: dict[str, Any], has_documents: bool) -> None:
     lines = [f"{done} the source {source['name']!r}: {described(source)}."]
     if source["replaced"]:
         lines.append(f"It replaces what was loaded from {source['replaced']}.")
+    lines += source["notes"]
     if source["passed_over"]:
         lines.append("Passed over:")
         lines += [f"  {what}: {count:,}" for what, count in source["passed_over"].items()]
     if not source["parts"]:
-        lines.append("Without parts it makes no links. --part-of or --column names what says so.")
+        lines.append(
+            "Without parts it makes no links. Name what holds them with --column, or in an "
+            "ontology with --part-of or --has-part."
+        )
     if has_documents:
         lines.append("To use it on the stored documents, run: resolve --from-store")
     click.echo("\n".join(map(visible, lines)), err=True)

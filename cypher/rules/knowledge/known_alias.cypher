@@ -15,5 +15,6 @@ WHERE c.batch = $batch AND c.doc = a.doc AND c.end_char <= a.start_char
   // The antecedent has another label
   AND e.fit = 'exact' AND e.label <> d.label AND c.number = a.number AND NOT c.negated
   // The concept is one thing, or else the antecedent is near and nothing tells the two apart
-  AND (k.name <> '' OR (a.sentence - c.sentence <= 3 AND NOT a.has_adjective AND NOT a.embeds))
+  AND (k.name <> '' OR (a.sentence - c.sentence <= 3 AND NOT a.embeds
+    AND (NOT a.has_adjective OR toLower(a.text) = 'the ' + toLower(d.label))))
 RETURN a.id AS anaphor, c.id AS antecedent, 1.0 AS score

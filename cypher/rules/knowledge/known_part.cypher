@@ -35,7 +35,7 @@ WITH a, d, part
 // A few steps of kinds and parts lead to a whole
 MATCH path = (part)-[:PART_OF|KIND_OF*0..3]->(:Concept)-[:PART_OF]->(whole:Concept)
 WITH a, d, part, a.doc AS doc, whole.id AS wanted, nodes(path) AS steps, length(path) AS distance
-// The text mentions that whole, or a kind of it. Going up from the mentions is the short way.
+// The text mentions that whole, or a kind of it
 MATCH (c:Markable)-[e:DENOTES]->(:Concept)-[:KIND_OF*0..3]->(mentioned:Concept)
 WHERE c.batch = $batch AND c.doc = doc AND mentioned.id = wanted
   // The whole comes before it, and within reach

@@ -41,6 +41,7 @@ class Contents:
     individuals: set[str] = field(default_factory=set)  # each is one thing, and not a kind
     relations: set[tuple[str, str, str]] = field(default_factory=set)  # type, source and target
     passed_over: Counter[str] = field(default_factory=Counter)  # how many, of what
+    notes: list[str] = field(default_factory=list)  # guesses and oddities, for the user to check
 
     def add_label(self, iri: str, text: str, language: str | None = None) -> None:
         labels, text = self.labels.setdefault(iri, []), " ".join(text.split())

@@ -10,10 +10,12 @@ from kg.languages.lemmas import folded, whole_lemma
 _MARKS = re.compile(r"[\W_]+")
 _TAG = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-Z\d]+(?:[-_./ ][A-Z\d]+)*[a-z]?")
 
+_SIZE = re.compile(r"(?:M|DN|PN|NPS) ?\d+(?:[xX]\d+)?")  # of a thread or a pipe
+
 
 def is_tag(label: str) -> bool:
     """Such as P-101A, which names one thing in every language."""
-    return bool(_TAG.fullmatch(label))
+    return bool(_TAG.fullmatch(label)) and not _SIZE.fullmatch(label)
 
 
 @lru_cache(maxsize=50_000)

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from kg.knowledge.concepts.contents import ANY_LANGUAGE, KIND_OF, PART_OF, Contents, Label, Options
@@ -20,6 +22,8 @@ from kg.support.errors import InputError
 MAX_NAME = 100
 MAX_ACRONYM = 5  # letters
 MAX_IRI = 2_000
+# A list has it and a text leaves it out: crankshaft (forged), piston assy.
+_QUALIFIER = re.compile(r"\s+(?:\([^()]*\)|ass'?y\.?)$", re.IGNORECASE)
 
 
 def load_source(store: Store, path: Path, options: Options, code: str | None) -> Loaded:
@@ -41,6 +45,7 @@ def load_source(store: Store, path: Path, options: Options, code: str | None) ->
         "parts": len(new[PART_OF]),
         "kinds": len(new[KIND_OF]),
         "passed_over": dict(sorted((+contents.passed_over).items())),
+        "notes": [*contents.notes, *_note_on_a_cycle(contents)],
     }
     record = {
         "id": name,
@@ -67,6 +72,20 @@ def load_source(store: Store, path: Path, options: Options, code: str | None) ->
 def _rest(contents: Contents) -> str:
     passed_over = (+contents.passed_over).most_common(3)
     return "".join(f"; {what}: {count:,}" for what, count in passed_over)
+
+
+def _note_on_a_cycle(contents: Contents) -> list[str]:
+    """It does no harm, but it often means that two cells were swapped."""
+    sorter = TopologicalSorter[str]()
+    for kind, part, whole in sorted(contents.relations):
+        if kind == PART_OF:
+            sorter.add(whole, part)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        names = [(contents.labels[iri] or [Label(iri)])[0].text for iri in error.args[1]]
+        return [f"A concept is part of itself: {' -> '.join(names)}."]
+    return []
 
 
 def _rows(contents: Contents, source: str, code: str | None) -> Rows:
@@ -110,9 +129,11 @@ def _meanings(contents: Contents, code: str | None) -> Iterator[tuple[str, Meani
                 if (stated := label.language or code) and not is_tag(label.text)
                 else LANGUAGES
             )
-            for key, spoken in _keys(label.text, codes):
-                whole.setdefault((key, iri, spoken), label)
-            for key, spoken in _keys(_head(label.text, codes), codes):
+            said = _QUALIFIER.sub("", label.text) or label.text
+            for text in dict.fromkeys((label.text, said)):
+                for key, spoken in _keys(text, codes):
+                    whole.setdefault((key, iri, spoken), label)
+            for key, spoken in _keys(_head(said, codes), codes):
                 by_head[key, spoken].setdefault(iri, label)
     # "The seal" means the mechanical seal only in a source that has no other seal.
     meanings = Counter(key for key, _, _ in whole)

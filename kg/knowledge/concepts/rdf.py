@@ -75,6 +75,8 @@ def read_rdf(path: Path, options: Options) -> Contents:
         graph.parse(data=data, format=syntax, publicID=base)
     except Exception as error:  # Each of rdflib's parsers has errors of its own.
         cause = " ".join(str(error).split())[:200]
+        if isinstance(error, IndexError | AssertionError):  # Turtle's parser ran off the end.
+            cause = "it ends too early"
         raise InputError(f"{path}: not readable as {syntax} ({cause})") from error
     reader = _Reader(store.values, options)
     for names, properties in (
@@ -93,6 +95,8 @@ def _syntax_and_data(path: Path) -> tuple[str, str]:
     syntax = guess_format(path.name.lower().removesuffix(".gz").removesuffix(".xz")) or "turtle"
     if syntax == "xml" and not re.match(r"\s*<(\?xml|!|\w+:\w+\s|\w+\s)", text):
         return "turtle", text  # Editors save Turtle as .owl too.
+    if syntax == "xml" and re.search(r"<(owl:)?Ontology\s[^>]*ontologyIRI", text[:5_000]):
+        raise InputError(f"{path}: this is OWL/XML. Save it as RDF/XML or Turtle.")
     if syntax == "json-ld":
         try:
             content = json.loads(text)
@@ -143,6 +147,7 @@ class _Reader:
         prefix, _, rest = name.partition(":")
         wanted = f"{prefixes[prefix]}{rest}" if rest and prefix in prefixes else name.strip("<>")
         used = {*self.values, *(value for _, value in self._pairs(OWL.onProperty))}
+        used |= {end for ends in self._pairs(OWL.inverseOf) for end in ends}
         return {each for each in used if wanted in (str(each), _local_name(each))}
 
     def read(self) -> Contents:
@@ -171,7 +176,7 @@ class _Reader:
         while size < (size := len(self.part_of) + len(self.has_part)):
             for ours, opposite in ((self.part_of, self.has_part), (self.has_part, self.part_of)):
                 ours |= {sub for sub, above in self._pairs(RDFS.subPropertyOf) if above in ours}
-                for one, other in self._pairs(OWL.inverseOf):
+                for one, other in (*self._pairs(OWL.inverseOf), (SKOS.broader, SKOS.narrower)):
                     ours |= {a for a, b in ((one, other), (other, one)) if b in opposite}
 
     def _concept(self, node: Node) -> str | None:
@@ -236,7 +241,7 @@ class _Reader:
             ]
             for label in (label for label in labels if isinstance(label, Literal)):
                 self.contents.add_label(iri, str(label), label.language)
-            if not labels:  # ex:wearRing
+            if not self.contents.labels.get(iri) and isinstance(node, URIRef):  # ex:wearRing
                 words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", unquote(_local_name(node)))
                 self.contents.add_label(iri, words)
 

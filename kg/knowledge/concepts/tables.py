@@ -4,47 +4,36 @@ import csv
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg.knowledge.concepts.columns import (
+    ALIASES,
+    HEADERS,
+    ID,
+    KIND,
+    LEVEL,
+    MAX_TITLE,
+    PART,
+    WHOLE,
+    WHOLE_NAME,
+    Rows,
+    find_columns,
+    roles_of,
+)
 from kg.knowledge.concepts.contents import KIND_OF, PART_OF, Contents, Options
+from kg.knowledge.concepts.keys import is_tag
 from kg.languages.lemmas import folded
 from kg.support.errors import InputError
 from kg.support.files import read_text, reading
 
-PART, WHOLE, ALIASES, KIND, ID, LEVEL = "part", "whole", "aliases", "kind", "id", "level"
-# For each role the headers that mean it, in English and German. A later group counts only where
-# no column has a header of an earlier one.
-HEADERS = {
-    PART: (
-        "part, part name, component, component name, child, child name, subassembly, teil, "
-        "bauteil, einzelteil, komponente",
-        "name, label, term, concept, item name, benennung, bezeichnung",
-        "description, part description, item description, item, equipment, beschreibung",
-    ),
-    WHOLE: (
-        "whole, part of, is part of, belongs to, parent, parent name, parent part, parent item, "
-        "parent assembly, ganzes, teil von, gehört zu, übergeordnet",
-        "parent id, whole id, parent part number, parent part no, parent number",
-        "assembly, used in, baugruppe",
-    ),
-    ALIASES: (
-        "alias, aliases, synonym, synonyms, also called, also known as, aka, other names, tag, "
-        "tags, tag no, synonyme, aliase, kennzeichen",
-    ),
-    KIND: ("kind, kinds, kind of, is a, subclass of, art, oberbegriff", "type, class, typ, klasse"),
-    ID: (
-        "id, iri, uri, part id, child id",
-        "part number, part no, p n, item number, item no, code, teilenummer, artikelnummer, nr",
-    ),
-    LEVEL: ("level, bom level, lvl, ebene, stufe",),
-}
 DELIMITERS = ",;\t|"
-MAX_TITLE = 20  # rows above the header
-_BETWEEN_VALUES = re.compile(r"[;|,\n]")
+MAX_LISTED = 5
+NO_VALUE = frozenset({"-", "--", "–", "—", "n/a", "#n/a", "none", "null"})
+_BETWEEN_VALUES = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")  # but not in 1,5
 _IRI = re.compile(r"(?:https?://|urn:)[^\s<>\"{}|\\^`]+")
-Rows = list[list[str]]
 
 
 class Entry(NamedTuple):
@@ -52,6 +41,7 @@ class Entry(NamedTuple):
 
     part: str
     whole: str
+    whole_name: str
     aliases: list[str]
     kinds: list[str]
     id: str
@@ -63,19 +53,27 @@ def read_table(path: Path, options: Options) -> Contents:
         raise InputError(f"A column's role is one of {', '.join(HEADERS)}, not {unknown[0]!r}.")
     contents, entries, faults = Contents(), list[Entry](), []
     is_a_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    for rows in _sheets(path) if is_a_workbook else [csv_rows(read_text(path), path)]:
+    tables = _sheets(path) if is_a_workbook else [("", csv_rows(read_text(path), path, True))]
+    for title, rows in tables:
+        where = f" of the sheet {title!r}" if title else ""
         try:
-            entries += _entries(rows, options.columns)
+            first, roles = find_columns(rows, options.columns)
         except ValueError as fault:
             faults.append(fault)
+            contents.passed_over[f"the sheet {title!r}, which has no table of parts"] = 1
+            continue
+        entries += _entries(rows, first, roles)
+        if first:
+            header = rows[first - 1]
+            taken = (f"{role}={header[at]}" for role, places in roles.items() for at in places)
+            contents.notes.append(f"Columns{where}: {', '.join(taken)}.")
     if faults and not entries:
         raise InputError(f"{path}: {faults[0]}")
-    contents.passed_over["sheets without a table of parts"] = len(faults)
     _Builder(entries, options, contents).build()
     return contents
 
 
-def csv_rows(text: str, path: Path) -> Rows:
+def csv_rows(text: str, path: Path, is_complete: bool = False) -> Rows:
     """By the delimiter that splits the most of its opening lines."""
 
     def rows(delimiter: str, lines: str) -> Rows:
@@ -87,16 +85,21 @@ def csv_rows(text: str, path: Path) -> Rows:
 
     def fit(delimiter: str) -> tuple[bool, int]:
         opening = rows(delimiter, text[:20_000])
-        is_named = any(len(_roles(cells)) > 1 for cells in opening[:MAX_TITLE])
+        is_named = any(len(roles_of(cells)) > 1 for cells in opening[:MAX_TITLE])
         return is_named, sum(len(cells) > 1 for cells in opening)
 
     try:
-        return rows(max(DELIMITERS, key=fit), text)
+        delimiter = max(DELIMITERS, key=fit)
+        # A quote that is never closed swallows all rows after it, and so this last one too.
+        *table, last = rows(delimiter, f"{text}\nend")
     except csv.Error as error:
         raise InputError(f"{path}: not a table ({error})") from error
+    if is_complete and last != ["end"]:
+        raise InputError(f"{path}: a quote in row {len(table) + 1} is never closed")
+    return table
 
 
-def _sheets(path: Path) -> Iterator[Rows]:
+def _sheets(path: Path) -> Iterator[tuple[str, Rows]]:
     from openpyxl import load_workbook
 
     with reading(path), path.open("rb") as raw, warnings.catch_warnings(action="ignore"):
@@ -111,7 +114,7 @@ def _sheets(path: Path) -> Iterator[Rows]:
             for cells in rows[span.min_row : span.max_row]:
                 cells[span.min_col - 1] = rows[span.min_row - 1][span.min_col - 1]
         if any(map(any, rows)):
-            yield rows
+            yield sheet.title, rows
 
 
 def _shown(value: Any) -> str:
@@ -119,78 +122,23 @@ def _shown(value: Any) -> str:
     return "" if value is None else str(int(value) if is_whole_number else value).strip()
 
 
-def _simplified(header: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
-    return " ".join(re.findall(r"[^\W_]+", folded(spaced)))
-
-
-def _roles(header: list[str]) -> dict[str, list[int]]:
-    """For each role that the header has, the columns that it may mean."""
-    names, roles = [_simplified(cell) for cell in header], dict[str, list[int]]()
-    for role, groups in HEADERS.items():
-        for group in (group.split(", ") for group in groups):
-            columns = [
-                at for at, name in enumerate(names) if {name, name.removesuffix("s")} & set(group)
-            ]
-            if columns:
-                roles.setdefault(role, columns)
-    return roles
-
-
-def _columns(rows: Rows, given: Mapping[str, str]) -> tuple[int, dict[str, list[int]]]:
-    """The first row of data, and the columns of each role. Raises ValueError if unclear."""
-
-    def named(cells: list[str], wanted: str) -> list[int]:
-        return [at for at, cell in enumerate(cells) if _simplified(cell) == _simplified(wanted)]
-
-    def likeness(at: int) -> tuple[int, int]:
-        has_given = sum(bool(named(rows[at], wanted)) for wanted in given.values())
-        return has_given, len(_roles(rows[at]))
-
-    filled = [at for at, cells in enumerate(rows[:MAX_TITLE]) if any(cells)]
-    if not filled:
-        raise ValueError("it is empty")
-    at = max(filled, key=likeness)
-    has_header = likeness(at) > (0, 0)
-    header = rows[at] if has_header else max(rows[:MAX_TITLE], key=lambda row: sum(map(bool, row)))
-    roles = _roles(header)
-    listed = ", ".join(repr(cell) for cell in header if cell)
-    for role, wanted in given.items():
-        by_number = (
-            [int(wanted) - 1] if wanted.isdecimal() and 0 < int(wanted) <= len(header) else []
-        )
-        if not (columns := named(header, wanted) or by_number):
-            raise ValueError(f"no column is named {wanted!r}. There are: {listed}")
-        roles = {other: left for other in roles if (left := sorted({*roles[other]} - {*columns}))}
-        roles[role] = columns
-    if PART not in roles and ID in roles:
-        roles[PART] = roles.pop(ID)
-    if len(header) == 2 and PART not in roles and WHOLE in roles:
-        roles[PART] = [1 - roles[WHOLE][0]]
-    needed = [PART] if WHOLE not in roles and roles.keys() & {LEVEL, KIND} else [WHOLE, PART]
-    for role in needed:
-        if len(roles.get(role, ())) != 1:
-            raise ValueError(
-                f"it is unclear which column is the {role}, among {listed}. Name them, or give "
-                "their numbers, with --column part=NAME --column whole=NAME"
-            )
-    return at + 1 if has_header else 0, roles
-
-
-def _entries(rows: Rows, given: Mapping[str, str]) -> list[Entry]:
-    first, roles = _columns(rows, given)
-
+def _entries(rows: Rows, first: int, roles: Mapping[str, list[int]]) -> list[Entry]:
     def entry(cells: list[str]) -> Entry:
         def values(role: str) -> list[str]:
-            return [cells[at] for at in roles.get(role, ()) if at < len(cells) and cells[at]]
+            filled = (cells[at] for at in roles.get(role, ()) if at < len(cells) and cells[at])
+            return [cell for cell in filled if cell.lower() not in NO_VALUE]
 
         def several(role: str) -> list[str]:
             parts = (part.strip() for cell in values(role) for part in _BETWEEN_VALUES.split(cell))
             return list(filter(None, parts))
 
-        part, whole, id_, level = ("".join(values(role)[:1]) for role in (PART, WHOLE, ID, LEVEL))
-        level = "" if WHOLE in roles else level
-        return Entry(part, whole, several(ALIASES), several(KIND), id_, level)
+        def one(role: str) -> str:
+            return "".join(values(role)[:1])
+
+        level = "" if WHOLE in roles else one(LEVEL)
+        return Entry(
+            one(PART), one(WHOLE), one(WHOLE_NAME), several(ALIASES), several(KIND), one(ID), level
+        )
 
     # A long table may repeat its header on each page.
     header = rows[first - 1] if first else None
@@ -201,6 +149,7 @@ class _Builder:
     """A cell names a concept by its id, or else by its label or an alias."""
 
     def __init__(self, entries: list[Entry], options: Options, contents: Contents) -> None:
+        entries = _keyed_by_tags(entries)
         self.entries, self.options, self.contents = entries, options, contents
         self.known: dict[str, str] = {}
         for entry in reversed(entries):
@@ -213,14 +162,16 @@ class _Builder:
             return entry.id
         return self.options.iri(entry.id or folded(" ".join(entry.part.split())))
 
-    def _named(self, cell: str) -> str:
+    def _named(self, cell: str, label: str = "") -> str:
         if folded(cell) not in self.known:
             iri = self.known[folded(cell)] = self.options.iri(folded(" ".join(cell.split())))
-            self.contents.add_label(iri, cell)
+            self.contents.add_label(iri, label or cell)
         return self.known[folded(cell)]
 
     def build(self) -> None:
         contents, open_wholes = self.contents, list[tuple[int, str]]()
+        self._note_odd_ids()
+        is_an_outline = any(re.search(r"\d\.\d*[1-9]", entry.level) for entry in self.entries)
         for entry in self.entries:
             if not entry.part:
                 contents.passed_over["rows without a part"] += 1
@@ -228,26 +179,56 @@ class _Builder:
             iri = self._iri(entry)
             for label in (*_readings(entry.part), *entry.aliases):
                 contents.add_label(iri, label)
-            if entry.whole:
-                contents.relate(PART_OF, iri, self._named(entry.whole))
+            if whole := entry.whole or entry.whole_name:
+                contents.relate(PART_OF, iri, self._named(whole, entry.whole_name))
             for kind in entry.kinds:
                 contents.relate(KIND_OF, iri, self._named(kind))
-            if (depth := _depth(entry.level)) is not None:
+            # A level is a number, perhaps indented with dots, or an outline such as 1.2.1.
+            if numbers := re.findall(r"\d{1,9}", entry.level):
+                depth = len(numbers) if is_an_outline else int(numbers[0])
                 open_wholes = [above for above in open_wholes if above[0] < depth]
                 if open_wholes:
                     contents.relate(PART_OF, iri, open_wholes[-1][1])
                 open_wholes.append((depth, iri))
+
+    def _note_odd_ids(self) -> None:
+        labels = defaultdict(set)
+        for entry in (entry for entry in self.entries if entry.id and entry.part):
+            labels[entry.id].add(folded(entry.part))
+        unknown = {
+            entry.whole
+            for entry in self.entries
+            if entry.id and not entry.whole_name and folded(entry.whole) not in self.known
+            if any(map(str.isdigit, entry.whole))
+        }
+        for what, ids in (
+            ("These ids have several labels", {id_ for id_ in labels if len(labels[id_]) > 1}),
+            ("These wholes have no row of their own", unknown),
+        ):
+            if ids:
+                more = ", ..." if len(ids) > MAX_LISTED else "."
+                self.contents.notes.append(f"{what}: {', '.join(sorted(ids)[:MAX_LISTED])}{more}")
+
+
+def _keyed_by_tags(entries: list[Entry]) -> list[Entry]:
+    """Two rows with one label and two tags are two machines: the fans F-1 and F-2."""
+
+    def tag(entry: Entry) -> str:
+        tags = list(filter(is_tag, entry.aliases))
+        return tags[0] if len(tags) == 1 else ""
+
+    tags = defaultdict(set)
+    for entry in filter(tag, entries):
+        tags[folded(entry.part)].add(tag(entry))
+    return [
+        entry._replace(id=tag(entry))
+        if not entry.id and len(tags[folded(entry.part)]) > 1
+        else entry
+        for entry in entries
+    ]
 
 
 def _readings(label: str) -> list[str]:
     """A bill of materials puts the noun first: SEAL, MECHANICAL."""
     noun, *modifiers = (part.strip() for part in label.split(","))
     return [label, f"{modifiers[0]} {noun}"] if modifiers else [label]
-
-
-def _depth(level: str) -> int | None:
-    """From a number, perhaps indented with dots, or from an outline such as 1.2.1."""
-    numbers = re.findall(r"\d{1,9}", level)
-    if len(numbers) > 1:
-        return len(numbers)
-    return int(numbers[0]) if numbers else None

@@ -250,3 +250,65 @@ def test_kg_build_points_to_kg_load(tmp_path, name, content):
     for arguments in ({"corpora": [path]}, {"word_lists": {"parts": path}}):
         with pytest.raises(InputError, match=f"{name}: this is a table or an ontology.*kg load"):
             build_knowledge(tmp_path / "out", **arguments)
+
+
+def test_an_outline_starts_again_at_each_whole_number(tmp_path):
+    path = written(tmp_path, "a.csv", "level,name\n1,mill\n1.1,quill\n2,saw\n2.1,fence\n")
+    assert relations(path) == {("PART_OF", "quill", "mill"), ("PART_OF", "fence", "saw")}
+    assert relations(path, columns={"level": "1", "part": "2"}) == relations(path)
+
+
+def test_a_whole_may_have_an_id_and_a_name(tmp_path):
+    header = "Parent ID,Parent Description,Component ID,Component Description\n"
+    path = written(tmp_path, "a.csv", header + "A1,pump,C1,impeller\nC1,impeller,C2,vane\n")
+    assert relations(path) == PARTS
+
+
+def test_an_open_quote_swallows_no_rows(tmp_path):
+    with pytest.raises(InputError, match="a quote in row 2 is never closed"):
+        relations(written(tmp_path, "a.csv", 'part,whole\n"impeller,pump\nvane,impeller\n'))
+
+
+def test_tags_name_single_things_and_sizes_do_not(embedded, tmp_path):
+    table = 'part,alias,whole\nfan,F-1,\nfan,F-2,n/a\nbolt,"M12, 1,5 inch bolt",F-2\n'
+    with Graph(embedded) as graph:
+        graph.load(written(tmp_path, "a.csv", table))
+        rows = graph.query("MATCH (c:Concept) RETURN c.name AS name, c.aliases AS aliases")
+    assert {row["name"]: row["aliases"] for row in rows} == {
+        "F-1": ["F-1"],
+        "F-2": ["F-2"],
+        "": ["M12", "1,5 inch bolt"],
+    }
+
+
+def test_a_load_says_what_it_guessed_and_what_is_odd(embedded, tmp_path, cli):
+    table = "Part No,Name,Parent\n1,crane,2\n2,boom,1\n3,jib,9\n3,hook,1\n"
+    said = cli("kg", "load", written(tmp_path, "a.csv", table), "--db", embedded)[2]
+    assert said.splitlines()[1:] == [
+        "Columns: part=Name, whole=Parent, id=Part No.",
+        "These ids have several labels: 3.",
+        "These wholes have no row of their own: 9.",
+        "A concept is part of itself: boom -> crane -> boom.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("triples", "name"),
+    [
+        ("ex:impeller skos:broader ex:pump; skos:narrower ex:vane .", "skos:broader"),
+        (
+            "ex:has owl:inverseOf ex:in . ex:pump ex:has ex:impeller . "
+            "ex:impeller ex:has ex:vane .",
+            "in",
+        ),
+    ],
+)
+def test_a_named_property_brings_its_inverse(tmp_path, triples, name):
+    triples += " ex:pump rdfs:label 'pompe'@fr ."
+    assert relations(written(tmp_path, "a.ttl", PREFIXES + triples), part_of=[name]) == PARTS
+
+
+def test_owl_xml_is_told_from_rdf_xml(tmp_path):
+    text = '<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:x"></Ontology>'
+    with pytest.raises(InputError, match="Save it as RDF/XML or Turtle"):
+        relations(written(tmp_path, "a.owl", text))

@@ -156,3 +156,22 @@ def test_a_store_of_an_earlier_release_takes_a_source(tmp_path, table):
         resolver.graph.load(table)
         assert known(resolver.resolve("We opened a pump. The impeller was worn."))
         assert resolver.graph.documents() == documents
+
+
+def test_labels_as_lists_write_them(embedded, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "part,whole,aliases\nCrankshaft (forged),engine,\nPiston Assy,engine,\n"
+        "mitral valve,,bicuspid valve\nfan,,F-1\nfan,,F-2\n"
+    )
+    with Resolver(embedded, language="en") as resolver:
+        resolver.graph.load(tmp_path / "a.csv")
+        engine, valve, _ = resolver.resolve_texts(
+            [
+                "We opened an engine. The crankshaft and the piston were worn.",
+                "The mitral valve leaked. We repaired the bicuspid valve.",
+                "F-1 stopped. The fan was hot. F-2 still ran.",
+            ]
+        )
+        assert known(engine) == "The crankshaft -> an engine; the piston -> an engine"
+        assert [len(entity.mentions) for entity in valve.entities if "valve" in entity.name] == [2]
+        assert {identity.name for identity in resolver.unify()} == {"F-1", "F-2"}

@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 QUICK := tests/cypher tests/kg/rules tests/resolver/analysis tests/resolver/formats/test_everyday.py \
 	tests/resolver/formats/test_corpora.py tests/resolver/systems/test_entities.py
+BIOME := npx --yes @biomejs/biome@2.6.12
 DEMO_DB := $(VENV)/demo.lbug
 
-.PHONY: demo test check lint pins neo4j knowledge knowledge-en knowledge-de weights
+.PHONY: demo test check lint format pins neo4j knowledge knowledge-en knowledge-de weights
 
 demo: $(VENV)/installed
 	$(BIN)/kg load --db $(DEMO_DB)
@@ -24,6 +25,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIOME) ci
+
+# Formats the Python, and the explorer's scripts and styles.
+format: $(VENV)/installed-dev
+	$(BIN)/ruff format .
+	$(BIOME) check --write
 
 # Adds new public names to tests/data/public.txt, and writes the references in docs and the
 # output that the README and the tutorial show.

@@ -4,6 +4,8 @@ Both engines refuse writes in a read-only transaction, but still let a query rea
 fetch URLs and call procedures. This check runs first and closes those ways.
 """
 
+from difflib import get_close_matches
+
 from cypher.tokens import Token, code
 
 _OPENINGS = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN"}
@@ -11,6 +13,14 @@ _FORBIDDEN = {
     *("CREATE", "MERGE", "SET", "DELETE", "DETACH", "REMOVE", "INSERT", "FOREACH"),
     *("LOAD", "COPY", "CALL", "USE", "SHOW", "TERMINATE"),
 }
+
+
+def misspelt_opening(query: str) -> str | None:
+    """What to say of a query that starts with a word such as MACH."""
+    first = next((token.text for token in code(query)), "")
+    is_keyword = first.upper() in _OPENINGS | _FORBIDDEN
+    near = [] if is_keyword else get_close_matches(first.upper(), _OPENINGS, 1, 0.7)
+    return f"A query cannot start with {first}. Did you mean {near[0]}?" if near else None
 
 
 def why_not_read_only(query: str) -> str | None:

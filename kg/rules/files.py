@@ -147,7 +147,8 @@ def _check(rule: Rule) -> None:
     if not 0 <= rule.confidence <= 1:
         raise ValueError("its confidence must lie between 0 and 1")
     if reason := guard.why_not_read_only(rule.text):
-        raise ValueError(f"a rule must be one read-only query, but {reason}")
+        misspelt = guard.misspelt_opening(rule.text)
+        raise ValueError(misspelt or f"a rule must be one read-only query, but {reason}")
     if missing := sorted(tokens.parameters(rule.text) - {"batch", *rule.parameters}):
         raise ValueError(f"${missing[0]} has no default; add `// parameter: {missing[0]} = ...`")
 

@@ -209,7 +209,7 @@ class Store(ABC):
     ) -> Table:
         """Run a query that can neither write nor reach a file, a URL or a procedure."""
         if reason := guard.why_not_read_only(query):
-            raise QueryError(f"Not a read-only query: {reason}.")
+            raise QueryError(guard.misspelt_opening(query) or f"Not a read-only query: {reason}.")
         return self._read(query, used_parameters(query, parameters), seconds, limit)
 
     def count(self, pattern: str) -> int:

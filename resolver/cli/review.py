@@ -40,7 +40,14 @@ _by = click.option(
     show_envvar=True,
     help="The annotator.",
 )
-_deciding = options(click.argument("id", metavar="ID"), _by, db_option)
+_in_a_document = options(click.argument("id", metavar="ID"), _by, db_option)
+_version = click.option(
+    "--text-version",
+    "version",
+    metavar="VERSION",
+    help="Refuse it if the text is no longer this one. `resolve review status` gives it.",
+)
+_deciding = options(_in_a_document, _version)
 _anaphor = _span("--anaphor", help="The phrase, by its offsets in the output.")
 _labels = options(
     click.option("--relation", metavar="NAME", help="Such as part, set or comparison."),
@@ -61,19 +68,12 @@ def _opened(db: str | None) -> "Review":
     return Review(db)
 
 
-def _described(decision: "Decision") -> str:
-    from kg.support.wording import opening
-
-    ends = decision.details.get("pair") or filter(
-        None, map(decision.words, ("anaphor", "antecedent"))
-    )
-    return f"{decision.verdict} {' -> '.join(map(opening, ends))}".strip()
-
-
 def _decide(method: str, db: str | None, **arguments: Any) -> None:
+    from resolver.review.decisions import described
+
     with _opened(db) as review:
         decision = getattr(review, method)(**arguments)
-    click.echo(f"{'Undone' if method == 'undo' else 'Stored'}: {_described(decision)}", err=True)
+    click.echo(f"{'Undone' if method == 'undo' else 'Stored'}: {described(decision)}", err=True)
 
 
 @click.group(
@@ -120,10 +120,20 @@ def add(**arguments: Any) -> None:
 @review.command()
 @_span("--anaphor", required=False, help="[default: your latest decision of any kind]")
 @_span("--antecedent", required=False, help="Ignored; the anaphor says which decision is meant.")
-@_deciding
+@_in_a_document
 def undo(antecedent: object, **arguments: Any) -> None:
     """Take back your latest decision on a phrase."""
     _decide("undo", **arguments)
+
+
+@review.command()
+@_anaphor
+@_span("--antecedent", required=False, help="[default: it has no link]")
+@_labels
+@_deciding
+def settle(**arguments: Any) -> None:
+    """Have the last word on an anaphor, whatever its annotators say."""
+    _decide("settle", **arguments)
 
 
 @review.command()
@@ -195,11 +205,17 @@ def list_(
 
     def row(d: "Decision") -> dict[str, Any]:
         values = {name: getattr(d, name) for name in ("document", "annotator", "time", "verdict")}
+        if d.settles and output_format == "table":
+            values["verdict"] = f"settle, {d.verdict}"
         for end in ("anaphor", "antecedent"):
             span = getattr(d, end)
             values |= {end: d.words(end), f"{end}_at": span and "{}:{}".format(*span)}
         values["placed"] = d.placed if output_format != "table" else "" if d.placed else "UNPLACED"
-        more = ("relation", "preposition", "id", "undoes") if output_format != "table" else ()
+        more = (
+            ("relation", "preposition", "id", "undoes", "settles")
+            if output_format != "table"
+            else ()
+        )
         return values | {name: getattr(d, name) for name in more}
 
     if not decisions:
@@ -210,12 +226,28 @@ def list_(
 
 @review.command()
 @_ids
+@format_option("table", "jsonl", "csv")
+@db_option
+def status(ids: tuple[str, ...], output_format: str, db: str | None) -> None:
+    """Show for each document who is done, and how many disputes are open."""
+    from kg.query.tables import table_of, write_table
+
+    with _opened(db) as opened:
+        rows = opened.status(ids)
+    if not rows:
+        click.echo("There are no documents.", err=True)
+        return
+    write_table(table_of(rows), output_format, sys.stdout)
+
+
+@review.command()
+@_ids
 @format_option("table", "json")
 @db_option
 def agree(ids: tuple[str, ...], output_format: str, db: str | None) -> None:
     """Show how far annotators agree, and where they differ.
 
-    Of two, the later decision counts, but is not gold until a third annotator decides.
+    The majority counts. Without one, an anaphor is not gold until someone settles it.
     """
     from kg.query.tables import table_of, write_table
 
@@ -228,13 +260,19 @@ def agree(ids: tuple[str, ...], output_format: str, db: str | None) -> None:
         click.echo("No anaphor has been decided by two annotators.")
         return
     write_table(table_of(agreement["pairs"]), "table", sys.stdout, "Agreement")
+
+    def position(difference: dict[str, Any], by: str) -> str:
+        anaphor, antecedent = difference["anaphors"][by], difference["antecedents"][by]
+        if not antecedent:
+            return f"{by}: none"
+        mended = "" if anaphor == difference["anaphor"] else f"{anaphor['text']} -> "
+        return f"{by}: {mended}{antecedent['text']}"
+
     rows = [
         {
             "document": x["document"],
             "anaphor": "{text} ({start}:{end})".format(**x["anaphor"]),
-            "antecedents": "\n".join(
-                f"{by}: {span['text'] if span else 'none'}" for by, span in x["antecedents"].items()
-            ),
+            "antecedents": "\n".join(position(x, by) for by in x["antecedents"]),
             "counts": x["counts"],
             "settled": x["settled"],
         }

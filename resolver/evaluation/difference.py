@@ -150,11 +150,11 @@ def _marker(
 
     def by_decisions(anaphor: Row, antecedent: Row) -> bool | None:
         position, other = anaphor["position"], antecedent["position"]
-        if position not in view.opinions:
+        if position not in view.poll.opinions:
             return False if is_done else None
-        opinion = view.counting(position)
-        if (right := view.antecedent(opinion)) is not None:
-            return view.are_one(right, other)
+        opinion = view.poll.counting(position)
+        if opinion.ends:
+            return view.are_one(opinion.ends[1], other)
         is_wrong = opinion.is_no_anaphor or any(view.are_one(x, other) for x in opinion.wrong)
         return False if is_wrong or is_done else None
 

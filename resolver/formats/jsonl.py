@@ -27,9 +27,10 @@ def read(source: Source) -> Iterator[Record | InputError]:
         try:
             if isinstance(item, Exception):
                 raise ValueError(f"not valid JSON ({getattr(item, 'msg', 'nested too deeply')})")
-            built = document(_renamed(item, chosen, source), f"{source.stem}_{number}", source)
+            renamed = _renamed(item, chosen, source)
+            built = document(renamed, f"{source.stem}_{number}", source)
             gold = jsonl_gold.read_gold(item, built) if jsonl_gold.is_gold(item) else None
-            yield Record(built, gold, "jsonl")
+            yield Record(built, gold, "jsonl", is_numbered="id" not in renamed)
         except ValueError as error:
             yield source.fault(number, str(error))
 

@@ -84,6 +84,7 @@ class Record:
     format: str = "text"
     original: str = ""  # the document's part of its file, for writers of the same format
     file_stem: str = ""  # set if the id may be lengthened by it, to tell it from another file's
+    is_numbered: bool = False  # its id is only its place among the rows of its file
 
     def with_id(self, id_: str) -> "Record":
         if id_ == self.document.id:

@@ -1,6 +1,7 @@
 """Give each document of a run an id of its own, the same on every run."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import PurePath
 
 from kg.store import Row, Store
@@ -11,6 +12,7 @@ from resolver.analysis.analyser import name
 from resolver.analysis.document import Document, text_id
 from resolver.formats.record import Record
 from resolver.pipeline.grouping import PARSE_CHARACTERS, groups, size
+from resolver.pipeline.renumbering import renumbered
 
 _WITHOUT_FILE = {"": "a text given in Python or on the page", "-": "standard input"}
 
@@ -28,6 +30,8 @@ def distinct(
     others add their folder. An id that the store knows for a file stays that file's.
     """
     used: dict[str, str] = {}
+    if files:
+        records = renumbered(store, records, partial(_possible_ids, rival=""))
     for group in groups(records, size, PARSE_CHARACTERS) if files else ([one] for one in records):
         wanted = [id_ for record in group if record.file_stem for id_ in _possible_ids(record, "")]
         rows = store.read(STORED, {"ids": wanted}).rows if wanted and store.format else []

@@ -6,17 +6,18 @@ from itertools import combinations
 from typing import Any
 
 from kg.support.wording import percent
-from resolver.review.applying import Opinion, Reviewed
+from resolver.analysis.document import Offsets
+from resolver.review.voting import Poll
 
 
-def agreement(documents: Iterable[Reviewed]) -> dict[str, Any]:
+def agreement(documents: Iterable[Poll]) -> dict[str, Any]:
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     differences = []
-    for view in documents:
-        for anaphor, opinions in sorted(view.opinions.items()):
+    for poll in documents:
+        for anaphor, opinions in sorted(poll.opinions.items()):
             is_split = False
             for (one, ours), (other, theirs) in combinations(sorted(opinions.items()), 2):
-                same = view.agree(ours, theirs)
+                same = poll.agree(ours, theirs)
                 is_split |= not same
                 cases = {
                     "decided": True,
@@ -28,7 +29,7 @@ def agreement(documents: Iterable[Reviewed]) -> dict[str, Any]:
                 }
                 counts[one, other].update(case for case, holds in cases.items() if holds)
             if is_split:
-                differences.append(_difference(view, anaphor))
+                differences.append(_difference(poll, anaphor))
     pairs = [{"annotators": list(names), **_figures(counts[names])} for names in sorted(counts)]
     return {"pairs": pairs, "differences": differences}
 
@@ -46,22 +47,17 @@ def _figures(c: Counter[str]) -> dict[str, Any]:
     }
 
 
-def _difference(view: Reviewed, anaphor: int) -> dict[str, Any]:
-    def span(position: int | None) -> dict[str, Any] | None:
-        if position is None:
-            return None
-        m = view.phrases.markables[position]
-        return {"start": m.start_char, "end": m.end_char, "text": m.text}
+def _difference(poll: Poll, anaphor: int) -> dict[str, Any]:
+    def span(offsets: Offsets) -> dict[str, Any]:
+        text = poll.phrases.document.text[offsets.start : offsets.end]
+        return {"start": offsets.start, "end": offsets.end, "text": text}
 
-    def antecedent(opinion: Opinion) -> dict[str, Any] | None:
-        return span(view.antecedent(opinion))
-
+    spans = {name: opinion.spans for name, opinion in poll.opinions[anaphor].items()}
     return {
-        "document": view.phrases.document.id,
-        "anaphor": span(anaphor),
-        "antecedents": {
-            name: antecedent(stance) for name, stance in view.opinions[anaphor].items()
-        },
-        "counts": view.counting(anaphor).latest.annotator,
-        "settled": not view.is_disputed(anaphor),
+        "document": poll.phrases.document.id,
+        "anaphor": span(poll.phrases.original[anaphor]),
+        "anaphors": {name: ends and span(ends[0]) for name, ends in spans.items()},
+        "antecedents": {name: ends and span(ends[1]) for name, ends in spans.items()},
+        "counts": poll.counting(anaphor).latest.annotator,
+        "settled": not poll.is_disputed(anaphor),
     }

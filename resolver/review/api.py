@@ -34,6 +34,7 @@ from resolver.review.decisions import (
 )
 from resolver.review.gold import as_gold
 from resolver.review.importing import take_back
+from resolver.review.progress import progress, stored_version
 from resolver.review.storing import decide_at_a_desk, read_for_review
 
 log = logging.getLogger("bridgegraph")
@@ -43,7 +44,8 @@ class Review:
     """Decisions about stored documents. Each is stored before its method returns.
 
     A span is `(start, end)` in the document's text, and `by` is the annotator's name. `db` is as
-    for `Graph`.
+    for `Graph`. With a `version`, which `status` gives, a decision is refused if the text is no
+    longer the one that its spans were taken from.
     """
 
     def __init__(self, db: PathLike | None = None) -> None:
@@ -58,17 +60,24 @@ class Review:
         by: str,
         relation: str | None = None,
         preposition: str | None = None,
+        version: str | None = None,
     ) -> Decision:
         """Confirm a link, perhaps with another relation, preposition or antecedent."""
         return self._decide(
-            id, by, lambda d: d.link(ACCEPT, anaphor, antecedent, relation, preposition)
+            id, by, lambda d: d.link(ACCEPT, anaphor, antecedent, relation, preposition), version
         )[0]
 
     def reject(
-        self, id: str, anaphor: GivenSpan, antecedent: GivenSpan | None = None, *, by: str
+        self,
+        id: str,
+        anaphor: GivenSpan,
+        antecedent: GivenSpan | None = None,
+        *,
+        by: str,
+        version: str | None = None,
     ) -> Decision:
         """Say that a phrase has no link at all or, with an `antecedent`, none to that entity."""
-        return self._decide(id, by, lambda d: d.link(REJECT, anaphor, antecedent))[0]
+        return self._decide(id, by, lambda d: d.link(REJECT, anaphor, antecedent), version)[0]
 
     def add(
         self,
@@ -79,23 +88,46 @@ class Review:
         by: str,
         relation: str | None = None,
         preposition: str | None = None,
+        version: str | None = None,
     ) -> Decision:
         """Link any two spans. A link that the anaphor had gives way, so this also re-attaches."""
         return self._decide(
-            id, by, lambda d: d.link(ADD, anaphor, antecedent, relation, preposition)
+            id, by, lambda d: d.link(ADD, anaphor, antecedent, relation, preposition), version
         )[0]
 
-    def mend(self, id: str, phrase: GivenSpan, to: GivenSpan, *, by: str) -> Decision:
+    def settle(
+        self,
+        id: str,
+        anaphor: GivenSpan,
+        antecedent: GivenSpan | None = None,
+        *,
+        by: str,
+        relation: str | None = None,
+        preposition: str | None = None,
+        version: str | None = None,
+    ) -> Decision:
+        """Overrule all annotators on an anaphor: it has this link or, without one, none."""
+        return self._decide(
+            id, by, lambda d: d.settle(anaphor, antecedent, relation, preposition), version
+        )[0]
+
+    def mend(
+        self, id: str, phrase: GivenSpan, to: GivenSpan, *, by: str, version: str | None = None
+    ) -> Decision:
         """Give a markable another span, in every link and entity that has it."""
-        return self._decide(id, by, lambda desk: desk.mend(phrase, to))[0]
+        return self._decide(id, by, lambda desk: desk.mend(phrase, to), version)[0]
 
-    def merge(self, id: str, one: GivenSpan, other: GivenSpan, *, by: str) -> Decision:
-        """Make one entity of the entities of two mentions."""
-        return self._decide(id, by, lambda desk: desk.merge(one, other))[0]
+    def merge(
+        self, id: str, one: GivenSpan, other: GivenSpan, *, by: str, version: str | None = None
+    ) -> Decision:
+        """Make one entity of the entities of two mentions. A link between them is withdrawn."""
+        return self._decide(id, by, lambda desk: desk.merge(one, other), version)[0]
 
-    def split(self, id: str, mention: GivenSpan, *, by: str) -> Decision:
+    def split(
+        self, id: str, mention: GivenSpan, *, by: str, version: str | None = None
+    ) -> Decision:
         """Take a mention out of its entity."""
-        return self._decide(id, by, lambda desk: desk.split(mention))[0]
+        return self._decide(id, by, lambda desk: desk.split(mention), version)[0]
 
     def merge_identities(self, one: str, other: str, *, by: str) -> Decision:
         """Make one identity of two. Each is named by its id, or by an entity's: `report#e2`."""
@@ -105,7 +137,7 @@ class Review:
         """Take an entity, such as `report#e2`, out of its identity."""
         return identities.split_identity(store_of(self.graph), entity, by)
 
-    def done(self, id: str, *, by: str) -> Decision:
+    def done(self, id: str, *, by: str, version: str | None = None) -> Decision:
         """Say that a document has no links but the confirmed ones."""
         undecided = 0
 
@@ -114,7 +146,7 @@ class Review:
             undecided = sum(link.status == PROPOSED for link in desk.view.outcome.chosen)
             desk.done()
 
-        [decision] = self._decide(id, by, work)
+        [decision] = self._decide(id, by, work, version)
         if undecided:
             log.warning(
                 "%s: %s stayed undecided, and will not be gold.", id, counted(undecided, "link")
@@ -138,9 +170,18 @@ class Review:
             decisions += of_document if history else not_undone(of_document)
         return [decision for decision in decisions if by in (None, decision.annotator)]
 
+    def status(self, ids: str | Iterable[str] = ()) -> list[dict[str, Any]]:
+        """For each document, its text's `version`, who is done, and the open disputes."""
+        store = store_of(self.graph)
+        named = [row["id"] for row in documents.stored(store, as_list(ids))]
+        return [
+            {"id": id_, "version": stored_version(store, id_), **progress(store, id_)}
+            for id_ in named or documents.document_ids(store)
+        ]
+
     def agree(self, ids: str | Iterable[str] = ()) -> dict[str, Any]:
         """The agreement of each pair of annotators, and the anaphors on which they differ."""
-        return agreement(view for view, _ in self._views(ids, None))
+        return agreement(view.poll for view in self._views(ids, None))
 
     def export(
         self,
@@ -155,7 +196,7 @@ class Review:
             raise InputError(f"Gold is written as {', '.join(GOLD_FORMATS)}, not as {format!r}.")
         store = store_of(self.graph)
         decided = (d for d in self.decisions(ids, by=by) if d.verdict not in ABOUT_IDENTITIES)
-        chosen = sorted({decision.document for decision in decided if decision.placed})
+        chosen = sorted({d.document for d in decided if d.placed and not (by and d.settles)})
         if not chosen:
             whose = f" by {by}" if by else ""
             raise InputError(f"{store.location}: there are no decisions{whose} to export")
@@ -165,8 +206,7 @@ class Review:
         partial = []
 
         def results() -> Iterator[Any]:
-            for view, decisions in self._views(chosen, by):
-                result = as_gold(view, decisions)
+            for result in map(as_gold, self._views(chosen, by)):
                 partial.append(result[0].gold and result[0].gold.review == PARTIAL)
                 yield result
 
@@ -210,20 +250,23 @@ class Review:
             made += self._decide(id_, by, work)
         return made
 
-    def _decide(self, id_: str, by: str, work: Callable[[Desk], None]) -> list[Decision]:
-        return decide_at_a_desk(store_of(self.graph), id_, by, work)[2]
+    def _decide(
+        self, id_: str, by: str, work: Callable[[Desk], None], version: str | None = None
+    ) -> list[Decision]:
+        desk = decide_at_a_desk(store_of(self.graph), id_, by, work, version)
+        for sentence in desk.said if len(desk.new) == 1 and not desk.new[0].undoes else ():
+            log.info("%s", sentence)
+        return desk.new
 
     def _reviewed(self, ids: str | Iterable[str]) -> list[str]:
         store = store_of(self.graph)
         named = {row["id"] for row in documents.stored(store, as_list(ids))}
         return sorted(x for x in documents.decision_counts(store) if not named or x in named)
 
-    def _views(
-        self, ids: str | Iterable[str], by: str | None
-    ) -> Iterator[tuple[Reviewed, list[Decision]]]:
+    def _views(self, ids: str | Iterable[str], by: str | None) -> Iterator[Reviewed]:
         for id_ in self._reviewed(ids):
             base, decisions = read_for_review(store_of(self.graph), id_)
-            yield Reviewed(base, in_force(decisions, by)), in_force(decisions, by)
+            yield Reviewed(base, in_force(decisions, by))
 
     def close(self) -> None:
         self.graph.close()

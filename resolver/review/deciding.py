@@ -2,7 +2,9 @@
 
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
 from kg.languages.base import PREPOSITIONS
@@ -11,6 +13,7 @@ from kg.support.errors import InputError
 from kg.support.wording import opening
 from resolver.analysis.document import Offsets
 from resolver.results import ACCEPTED, Outcome, Proposal
+from resolver.review.anchoring import version_of
 from resolver.review.applying import Reviewed
 from resolver.review.decisions import (
     ACCEPT,
@@ -23,6 +26,7 @@ from resolver.review.decisions import (
     UNDO,
     Decision,
     GivenSpan,
+    described,
     in_force,
     not_undone,
 )
@@ -30,8 +34,15 @@ from resolver.review.decisions import (
 MAX_NAME = 100
 
 
+class TextChanged(InputError):  # noqa: N818
+    """A decision was made on another text than the stored one."""
+
+
 class Desk:
-    """One annotator at one document. Each method adds to `new`."""
+    """One annotator at one document, who sees no one else's decisions.
+
+    Each method adds to `new`, and tells in `said` what it did.
+    """
 
     def __init__(self, base: Outcome, log: Sequence[Decision], annotator: str) -> None:
         name = annotator.strip() if isinstance(annotator, str) else ""
@@ -39,8 +50,51 @@ class Desk:
             raise InputError(f"An annotator needs a name of 1 to {MAX_NAME} printable characters.")
         self.base, self.log, self.annotator = base, list(log), name
         self.document, self.new = base.analysis.document, list[Decision]()
-        self.view = Reviewed(base, in_force(log))
+        self.said: list[str] = []
+        self.look(in_force(log, name))
+
+    def look(self, decisions: Sequence[Decision]) -> None:
+        """Take spans and entities as they are under these decisions."""
+        self.view = Reviewed(self.base, decisions)
         self.phrases = self.view.phrases
+
+    @cached_property
+    def _output(self) -> Reviewed:
+        """What a run writes. A command may name a span or a link that it has from there."""
+        return Reviewed(self.base, in_force(self.log))
+
+    def check_version(self, version: str | None) -> None:
+        if version is not None and version != version_of(self.document.text):
+            raise TextChanged(
+                f"{self.document.id}: its text has changed since this decision was made on it."
+            )
+
+    def settle(
+        self,
+        anaphor: GivenSpan,
+        antecedent: GivenSpan | None,
+        relation: str | None = None,
+        preposition: str | None = None,
+    ) -> None:
+        """Have the last word on an anaphor: this link, or none."""
+        self.look([])  # Its spans stand as they are given, whoever has mended them.
+        span = self._trimmed(anaphor)
+        position = self.phrases.at(span)
+        if antecedent is None:
+            self._add(REJECT, position, None)
+        else:
+            poll, target = self._output.poll, self._trimmed(antecedent)
+            held = [
+                opinion.link
+                for opinion in poll.opinions.get(poll.anaphor_at(span), {}).values()
+                if opinion.link and opinion.spans == (span, target)
+            ]
+            if held and relation in (None, held[-1].relation):
+                relation = held[-1].relation
+                preposition = preposition or held[-1].preposition or "none"
+            self.link(ADD, anaphor, antecedent, relation, preposition)
+        self.new[-1].details["settles"] = True
+        self.said = [f"Settled {self._words(position)}."]
 
     def link(
         self,
@@ -68,15 +122,24 @@ class Desk:
             for x in self._links_from(position)
             if other is None or self.view.are_one(x.antecedent, other)
         ]
+        if other is None and verdict == ACCEPT and not known:
+            known = self._links_in_output(position)
         if other is None and (verdict == ADD or not known):
             raise InputError(f"{self._quoted(position)} has no link yet; name its antecedent.")
         other = known[0].antecedent if other is None else other
         if other == position:
             raise InputError(f"{self._quoted(position)} cannot be its own antecedent.")
-        if relation is None and known:
-            relation = known[0].relation
-        relation = relation or "associative"
-        if preposition is None:
+        if self.view.groups.has_merged(position, other):
+            raise InputError(
+                f"{self._quoted(position)} and {self._words(other)} are one entity, as you merged "
+                "them. Split them or undo the merge, and then link them."
+            )
+        if self.view.are_one(position, other):
+            self.said.append(f"{self._words(position)} has left the entity of its antecedent.")
+        relation = relation or (known[0].relation if known else "associative")
+        if preposition is None and known and relation == known[0].relation:
+            preposition = known[0].preposition
+        elif preposition is None:
             usual = default_preposition(relation)
             preposition = usual and ((known and known[0].preposition) or usual)
         twin = self.phrases.same_head(position)
@@ -93,12 +156,18 @@ class Desk:
         )
 
     def _links_from(self, position: int) -> list[Proposal]:
-        """The annotator's own link first, then the system's, then that of other annotators."""
+        """The annotator's own link first, and then the system's."""
         twin = self.phrases.same_head(position)
-        opinion = self.view.opinions.get(twin, {}).get(self.annotator)
-        confirmed = [self.view.confirmed(twin, opinion.link)] if opinion and opinion.link else []
-        links = (*confirmed, *self.base.chosen, *self.view.outcome.chosen)
+        links = (*self.view.outcome.chosen, *self.base.chosen)
         return [link for link in links if self.phrases.same_head(link.anaphor) == twin]
+
+    def _links_in_output(self, position: int) -> list[Proposal]:
+        theirs, span = self._output.phrases.markables, self.phrases.markables[position].offsets
+        return [
+            replace(link, antecedent=self.phrases.at(theirs[link.antecedent].offsets))
+            for link in self._output.outcome.chosen
+            if theirs[link.anaphor].offsets == span
+        ]
 
     def mend(self, phrase: GivenSpan, to: GivenSpan) -> None:
         position, span = self._position(phrase, may_be_new=False), self._trimmed(to)
@@ -107,15 +176,33 @@ class Desk:
                 f"{self._quoted(self.phrases.by_span[span])} is a phrase of its own already."
             )
         self._add(SPAN, position, span)
+        words = opening(self.document.text[span.start : span.end])
+        self.said.append(f"{self._words(position)} is now {words}.")
 
     def merge(self, one: GivenSpan, other: GivenSpan) -> None:
         ends = [self._position(span, may_be_new=True) for span in (one, other)]
         if ends[0] == ends[1]:
             raise InputError(f"{self._quoted(ends[0])} cannot be merged with itself.")
         self._add(MERGE, *ends)
+        names = " and ".join(map(self._words, ends))
+        was_one, after = (
+            self.view.are_one(*ends),
+            Reviewed(self.base, in_force(self.log, self.annotator)),
+        )
+        self.said.append(f"{names} were one entity already." if was_one else f"Merged {names}.")
+        if len(after.outcome.chosen) < len(self.view.outcome.chosen):
+            self.said.append("The link between them is gone.")
 
     def split(self, mention: GivenSpan) -> None:
-        self._add(SPLIT, self._position(mention, may_be_new=False), None)
+        position = self._position(mention, may_be_new=False)
+        self._add(SPLIT, position, None)
+        group = self.view.groups.groups[self.view.groups.number(position)]
+        others = sorted(group.keys() - {position})
+        self.said.append(
+            f"Split {self._words(position)} from {self._words(others[0])}."
+            if others
+            else f"{self._words(position)} was an entity by itself already."
+        )
 
     def identify(self, verdict: str, mention: GivenSpan, tie: dict[str, Any]) -> None:
         """One half of a decision on an identity. `tie` is what the halves share."""
@@ -145,6 +232,13 @@ class Desk:
 
     def take_back(self, decision: Decision) -> None:
         self._add(UNDO, None, None, undoes=decision.id)
+        self.said.append(f"Undone: {described(decision)}.")
+
+    def undo_by_id(self, id_: str) -> None:
+        for decision in not_undone(self.log):
+            if (decision.id, decision.annotator) == (id_, self.annotator):
+                return self.take_back(decision)
+        raise InputError(f"{self.document.id}: {self.annotator} has no such decision to undo.")
 
     def _trimmed(self, given: GivenSpan) -> Offsets:
         """Check a user's span, and leave out the spaces at its edges."""
@@ -162,7 +256,8 @@ class Desk:
 
     def _position(self, given: GivenSpan, may_be_new: bool) -> int:
         span = self._trimmed(given)
-        if not may_be_new and span not in self.phrases.by_span:
+        is_known = may_be_new or span in self.phrases.by_span
+        if not is_known and span not in self._output.phrases.by_span:
             start, end = span
             near = [m for m in self.phrases.markables if start <= m.head_start < end]
             hint = "".join(
@@ -174,8 +269,11 @@ class Desk:
             )
         return self.phrases.at(span)
 
+    def _words(self, position: int) -> str:
+        return opening(self.phrases.markables[position].text)
+
     def _quoted(self, position: int) -> str:
-        return f"{self.document.id}: {opening(self.phrases.markables[position].text)}"
+        return f"{self.document.id}: {self._words(position)}"
 
     def _add(
         self, verdict: str, anaphor: int | None, antecedent: int | Offsets | None, **more: Any

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kg.store import Row, Run, Transaction
+from kg.support.wording import opening
 
 ACCEPT, REJECT, ADD = "accept", "reject", "add"
 SPAN, MERGE, SPLIT, DONE, UNDO = "span", "merge", "split", "done", "undo"
@@ -42,9 +43,20 @@ class Decision:
     # For each end its words and their surroundings, by which it is found in a changed text.
     details: dict[str, Any] = field(default_factory=dict, repr=False)
 
+    @property
+    def settles(self) -> bool:
+        """Whether it was made to settle a dispute, and so is nobody's own opinion."""
+        return bool(self.details.get("settles"))
+
     def words(self, end: str) -> str | None:
         """The text of the `anaphor` or the `antecedent`."""
         return self.details.get(end, {}).get("text")
+
+
+def described(decision: Decision) -> str:
+    ends = decision.details.get("pair") or filter(None, map(decision.words, ENDS))
+    verdict = f"settle, {decision.verdict}" if decision.settles else decision.verdict
+    return f"{verdict} {' -> '.join(map(opening, ends))}".strip()
 
 
 _PLAIN = [f.name for f in fields(Decision) if f.name not in ("document", "details", *ENDS)]
@@ -87,4 +99,6 @@ def not_undone(log: Sequence[Decision]) -> list[Decision]:
 
 
 def in_force(log: Sequence[Decision], annotator: str | None = None) -> list[Decision]:
-    return [d for d in not_undone(log) if d.placed and annotator in (None, d.annotator)]
+    """All that have an effect, or those that are one annotator's own opinion."""
+    placed = [d for d in not_undone(log) if d.placed]
+    return [d for d in placed if annotator is None or (d.annotator == annotator and not d.settles)]

@@ -1,6 +1,5 @@
 """What people confirmed, as gold annotation in the shape that the writers take."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from resolver.analysis.document import Extent
@@ -8,28 +7,25 @@ from resolver.analysis.entities import Chain, chain
 from resolver.formats.record import COMPLETE, NOT_BRIDGING, PARTIAL, Gold, Record
 from resolver.results import Outcome
 from resolver.review.applying import Reviewed
-from resolver.review.decisions import DONE, Decision
 
 
-def as_gold(view: Reviewed, decisions: Sequence[Decision]) -> tuple[Record, Outcome]:
+def as_gold(view: Reviewed) -> tuple[Record, Outcome]:
     """Confirmed links, merges and rejected anaphors. Nothing that only the system said."""
-    outcome, markables = view.outcome, view.phrases.markables
-    settled = [anaphor for anaphor in view.opinions if not view.is_disputed(anaphor)]
-    opinions = {anaphor: view.counting(anaphor) for anaphor in settled}
-    links = [view.confirmed(a, opinion.link) for a, opinion in opinions.items() if opinion.link]
+    outcome, markables, poll = view.outcome, view.phrases.markables, view.poll
+    opinions = {a: poll.counting(a) for a in poll.opinions if not poll.is_disputed(a)}
+    links = [view.confirmed(anaphor) for anaphor, opinion in opinions.items() if opinion.link]
     links.sort(key=lambda link: markables[link.anaphor].start_char)
 
     def extent(position: int) -> Extent:
         return markables[position].extent
 
     document = replace(outcome.analysis.document, markables=None, types={})
-    is_done = any(d.verdict == DONE for d in decisions) and len(settled) == len(view.opinions)
-    gold = Gold(document, has_entities=False, review=COMPLETE if is_done else PARTIAL)
+    gold = Gold(document, has_entities=False, review=COMPLETE if poll.is_complete else PARTIAL)
     for anaphor in (a for a, opinion in opinions.items() if opinion.is_no_anaphor):
         gold.mentions.add(extent(anaphor))
         gold.features[extent(anaphor)] = {"infstat": NOT_BRIDGING}
     groups: dict[int, set[int]] = {end: {end} for x in links for end in (x.anaphor, x.antecedent)}
-    for one, other in view.merged:
+    for one, other in (pair for pair in view.groups.merged if poll.upholds_merge(*pair)):
         joined = groups.get(one, {one}) | groups.get(other, {other})
         groups |= dict.fromkeys(joined, joined)
     entities: list[Chain] = []

@@ -144,7 +144,7 @@ def _decide(store: Store, verdict: str, entities: list[str], by: str) -> Decisio
     made = []
     for row in namings:
         work = methodcaller("identify", verdict, (row["first"], row["stop"]), tie)
-        made += decide_at_a_desk(store, row["doc"], by, work)[2]
+        made += decide_at_a_desk(store, row["doc"], by, work).new
     unify(store)
     return made[0]
 

@@ -21,6 +21,7 @@ def take_back(desk: Desk, gold: Gold, is_partial: bool) -> None:
 
     if gold.coreferent:
         _entities(desk, {span(m): span(first) for m, first in gold.entities().items()})
+    desk.look(in_force(desk.log, desk.annotator))
     view = Reviewed(desk.base, in_force(desk.log, desk.annotator))
     phrases, linked = view.phrases, set()
     for anaphor, antecedents in sorted(gold.antecedents.items()):
@@ -30,20 +31,24 @@ def take_back(desk: Desk, gold: Gold, is_partial: bool) -> None:
         linked.add(position)
         subtype = gold.subtypes.get(anaphor) or ""
         relation = subtype if subtype in RELATIONS else relation_of(subtype)
-        opinion = view.opinions.get(position, {}).get(desk.annotator)
+        opinion = view.poll.opinions.get(position, {}).get(desk.annotator)
         said = opinion and opinion.link
         if not (
             said
             and view.are_one(phrases.of(said, "antecedent"), phrases.at(span(antecedents[0])))
             and relation in (None, said.relation)
         ):
+            ends = desk.phrases.at(span(anaphor)), desk.phrases.at(span(antecedents[0]))
+            if desk.view.groups.has_merged(*ends):
+                desk.split(span(anaphor))
+                desk.view.groups.split(ends[0])
             desk.link(ADD, span(anaphor), span(antecedents[0]), relation)
     marked = (m for m, features in gold.features.items() if features.get("infstat") == NOT_BRIDGING)
     wrong = {phrases.same_head(phrases.at(span(mention))) for mention in marked}
     if not is_partial and gold.review != PARTIAL:
         wrong |= {phrases.same_head(link.anaphor) for link in view.outcome.chosen}
     for position in sorted(wrong - linked):
-        opinion = view.opinions.get(position, {}).get(desk.annotator)
+        opinion = view.poll.opinions.get(position, {}).get(desk.annotator)
         if not (opinion and opinion.is_no_anaphor):
             desk.phrases.at(phrases.original[position])
             desk.link(REJECT, phrases.original[position], None)
@@ -51,19 +56,19 @@ def take_back(desk: Desk, gold: Gold, is_partial: bool) -> None:
 
 def _entities(desk: Desk, firsts: dict[Offsets, Offsets]) -> None:
     """`firsts` has, for each mention of the file, the first of its entity."""
-    view = Reviewed(desk.base, in_force(desk.log))
+    view = Reviewed(desk.base, in_force(desk.log, desk.annotator))
     for entity in view.outcome.entities:
         spans = [view.phrases.markables[position].offsets for position in entity.mentions]
         known = [span for span in spans if span in firsts]
         for span in known[1:]:
             if firsts[span] != firsts[known[0]]:
                 desk.split(span)
-    view = Reviewed(desk.base, in_force(desk.log))
+    view = Reviewed(desk.base, in_force(desk.log, desk.annotator))
     for mention, first in sorted(firsts.items()):
         ends = view.phrases.at(first), view.phrases.at(mention)
         if not view.are_one(*ends):
             desk.merge(first, mention)
-            view.merge(*ends)
+            view.groups.merge(*ends)
 
 
 def _places(gold: Gold, text: str) -> list[Offsets]:

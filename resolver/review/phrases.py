@@ -46,6 +46,12 @@ class Phrases:
     def of(self, decision: Decision, end: str) -> int:
         return self.at(Offsets(*getattr(decision, end)))
 
+    def exactly(self, span: Offsets) -> int:
+        """As `at`, but a markable that was mended no longer answers to its old span."""
+        if self.markables[self.at(span)].offsets != span:
+            del self.by_span[span]
+        return self.at(span)
+
     def same_head(self, position: int) -> int:
         """The system's markable that an added one stands in for, or else the markable itself."""
         m = self.markables[position]

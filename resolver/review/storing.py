@@ -50,24 +50,27 @@ def read_for_review(store: Store, id_: str) -> tuple[Outcome, Log]:
     return unreviewed(stored), logs.get(id_, [])
 
 
-def record(
-    store: Store, id_: str, decide: Callable[[Outcome, Log], Log]
-) -> tuple[Outcome, Log, Log]:
-    """Store new decisions and their effect at once. Returns the base, the old log and the new."""
+def decide_at_a_desk(
+    store: Store, id_: str, by: str, decide: Callable[[Desk], None], version: str | None = None
+) -> Desk:
+    """Store what one annotator does, and its effect, at once."""
     documents.stored(store, [id_])
     query = "MATCH (d:Document {id: $id}) WHERE d.parse IS NULL RETURN d.id"
     if store.read(query, {"id": id_}).rows:
         add_parse(store, read_some(store.read, [id_])[0], Analyser(), keep=True)
 
-    def work(tx: Transaction) -> tuple[Outcome, Log, Log, list[str]]:
+    def work(tx: Transaction) -> tuple[Desk, list[str]]:
         # A write first, so that two annotators take turns with a document.
         tx.run("MATCH (d:Document {id: $id}) SET d.batch = d.batch", {"id": id_})
         [stored] = read_some(tx.run, [id_])
         _check_whole(stored)
         now, earlier = exactly_as_stored(stored), read_decisions(tx.run, [id_]).get(id_, [])
         base = unreviewed(stored, now)
-        if not (new := decide(base, earlier)):
-            return base, earlier, new, []
+        desk = Desk(base, earlier, by)
+        desk.check_version(version)
+        decide(desk)
+        if not (new := desk.new):
+            return desk, []
         if "unreviewed" not in stored.properties:
             tx.run(_KEEP_BASE, {"id": id_, "packed": pack_outcome(base)})
         batch, wanted = stored.properties["batch"], Reviewed(base, in_force(earlier + new)).outcome
@@ -75,23 +78,11 @@ def record(
         write_changes(tx, before, after)
         write_decisions(tx, new)
         names = {row["id"] for row in before["Name"]} - {row["id"] for row in after["Name"]}
-        return base, earlier, new, sorted(names)
+        return desk, sorted(names)
 
-    base, earlier, new, names = store.write(work)
+    desk, names = store.write(work)
     documents.drop_unused_names(store, names)
-    return base, earlier, new
-
-
-def decide_at_a_desk(
-    store: Store, id_: str, by: str, work: Callable[[Desk], None]
-) -> tuple[Outcome, Log, Log]:
-    """As `record`, for what one annotator does."""
-
-    def decide(base: Outcome, earlier: Log) -> Log:
-        work(desk := Desk(base, earlier, by))
-        return desk.new
-
-    return record(store, id_, decide)
+    return desk
 
 
 def _check_whole(stored: StoredDocument) -> None:

@@ -37,7 +37,7 @@ from resolver.results import Resolution
 from resolver.results.page import STATIC
 from resolver.settings import Settings
 from resolver.systems.llm.server import host_of
-from resolver.web import concepts, entities, identities, reviewing, views
+from resolver.web import concepts, entities, identities, reviewing, searching, views
 from resolver.web.guard import Guard, is_loopback
 from resolver.web.isolation import isolated
 from resolver.web.messages import for_the_page
@@ -136,16 +136,18 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
     @app.get("/api/info")
     def info() -> Answer:
         """The systems and the default one, the rules with their text, and the named queries."""
-        listed = [
-            {"name": r.name, "language": r.language, "text": r.text}
-            for r in list_rules(rules=rules)
-        ]
+
+        def listed(system: str) -> list[Answer]:
+            chosen = list_rules(system, rules=rules)
+            return [{"name": r.name, "language": r.language, "text": r.text} for r in chosen]
+
         return {
             "systems": [name for name in SYSTEMS if name != LLM.name or settings.entry == LLM],
             "llm_host": host_of(settings),
             "system": settings.system,
             "languages": LANGUAGES,
-            "rules": listed,
+            "rules": listed("rules"),
+            "paper_rules": listed("paper"),
             "relations": RELATIONS,
             "prepositions": PREPOSITIONS,
             "queries": {n: q.text for n, q in named_queries().items()},
@@ -161,8 +163,10 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
             replace=bool(body.replace),
         )
         with opened() as store:
-            if body.store and body.replace is False and (taken := views.taken(store, record)):
-                raise HTTPException(409, taken)
+            if body.store and body.replace is False:
+                account = pipeline.account.in_language(pipeline.settings.language).as_json()
+                if taken := views.taken(store, record, account):
+                    raise HTTPException(409, taken)
             return next(pipeline.run(store, [record]))[1].resolution()
 
     @app.get("/api/documents")
@@ -171,9 +175,9 @@ def create_app(db: str | None = None, token: str | None = None, **options: Any) 
         offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
         limit: Annotated[int, Query(ge=1, le=200)] = 20,
     ) -> Answer:
-        """A page of the stored documents whose text or id holds each word of `search`."""
+        """A page of the stored documents whose text or id holds each word or quoted phrase."""
         with opened() as store:
-            return views.documents(store, search, offset, limit)
+            return searching.documents(store, search, offset, limit)
 
     @contextmanager
     def looking_up() -> Iterator[Store]:

@@ -3,13 +3,14 @@
 import json
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, HTTPException, Query
 from pydantic import BaseModel, Field
 
 from kg.store import Row, Store
 from kg.store.identities import entities_of
 from kg.support.errors import InputError
 from resolver.review import identities
+from resolver.review.progress import stored_version
 from resolver.web.entities import entity
 from resolver.web.reviewing import Opener
 
@@ -28,6 +29,10 @@ class Ruled(BaseModel):
     verdict: Literal["merge", "split"]
     one: str = Field(description="An entity's id in the graph; for merge, also an identity's")
     other: str = Field("", description="For merge, the same of the other")
+    name: str | None = Field(
+        None, description="For split, the entity's name as it was shown. Another one gets 409."
+    )
+    version: str | None = Field(None, description="The same, of its document's text")
 
 
 def identity(store: Store, id_: str, offset: int) -> Row:
@@ -41,6 +46,7 @@ def identity(store: Store, id_: str, offset: int) -> Row:
         shown.append(
             {"document": row["document"], "entity": number, "confidence": row["confidence"]}
             | {"evidence": _as_words(row["evidence"])}
+            | {"version": stored_version(store, row["document"])}
             | {name: page[name] for name in ("name", "mentions", "statements", "parts")}
         )
     about = {name: rows[0][name] for name in ("id", "name", "type", "aliases")}
@@ -55,6 +61,15 @@ def _as_words(evidence: str) -> str:
     shared = ", ".join(map(str, values.get("shared", ())))
     parts = [values.get("by"), values.get("name") or values.get("annotator")]
     return ": ".join(map(str, filter(None, parts))) + (shared and f"; both have {shared}")
+
+
+def _check_unchanged(store: Store, body: Ruled) -> None:
+    """An entity's id is its number in one run, and may be another entity's after the next."""
+    if body.name is not None:
+        document, _, number = body.one.rpartition("#")
+        now = entity(store, document, number)["name"], stored_version(store, document)
+        if now != (body.name, body.version or now[1]):
+            raise HTTPException(409, f"{document} has been resolved again. Reload this page.")
 
 
 def routes(opened: Opener, looking_up: Opener) -> APIRouter:
@@ -86,6 +101,7 @@ def routes(opened: Opener, looking_up: Opener) -> APIRouter:
             if body.verdict == "merge":
                 decision = identities.merge_identities(store, body.one, body.other, body.by)
             else:
+                _check_unchanged(store, body)
                 decision = identities.split_identity(store, body.one, body.by)
         return {"document": decision.document}
 

@@ -14,6 +14,8 @@ _ADVICE = {
     "`python ": _ASK,
 }
 _PATH = re.compile(r"(?<![\w'\"*/])(?:[A-Za-z]:\\|/(?=\w)|\w+(?:\+\w+)?://)[^\s:]*(?::\d+)?")
+# Neo4j lists all that could have stood where a query went wrong.
+_EXPECTED = re.compile(r": expected.{80,}?(?= \(line \d)", re.DOTALL)
 _SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
 
 
@@ -24,7 +26,7 @@ def for_the_page(message: str, known_paths: list[str]) -> str:
             message.replace(f"{path}: ", "").replace(f"{path}/", "").replace(path, "the store")
         )
     if "\n" in message or " exception" in message:  # an engine's, which quotes the visitor's Cypher
-        return message
+        return _EXPECTED.sub("", message, count=1)
     message = re.sub(r"^text-[0-9a-f]{12}: |--(?=system )", "", message)
     message = _PATH.sub("a file", message).removeprefix("a file: ")
     sentences = [

@@ -7,55 +7,48 @@ from kg.languages.lemmas import folded, lemma_id, lemma_key
 from kg.query.named import find_query
 from kg.query.tables import as_data, as_text
 from kg.store import Edge, Node, Row, Store, Table, Walk
-from kg.store.documents import OURS, STORED, stored
+from kg.store.documents import decision_counts, stored
 from kg.store.reading import Selection, read_documents
 from kg.support.errors import InputError, QueryError
-from kg.support.wording import opening
+from kg.support.wording import counted, opening
 from resolver.formats.record import Record
 from resolver.formats.table import shortened
 from resolver.results import Resolution
-from resolver.review.decisions import DONE, in_force, read_decisions
 from resolver.storage.reading import outcome_of
 
 SECONDS = 10
 MAX_ROWS = 1_000
 MAX_ANSWER_CHARACTERS = 10_000_000
 MAX_NODES = 150
-MAX_WORDS = 20  # of a search
-
-
-def documents(store: Store, search: str, offset: int, limit: int) -> Row:
-    words = {f"word{at}": word for at, word in enumerate(search.lower().split()[:MAX_WORDS])}
-    matching = f"MATCH {OURS}" + "".join(
-        f" AND (toLower(d.text) CONTAINS ${name} OR toLower(d.id) CONTAINS ${name})"
-        for name in words
-    )
-    rows = store.read(
-        f"{matching} RETURN d.id AS id, d.language AS language, d.system AS system, "
-        f"left(d.text, 200) AS opening ORDER BY id SKIP {offset:d} LIMIT {limit:d}",
-        words,
-    )
-    logs = read_decisions(store.read, [row["id"] for row in rows]) if store.format > 1 else {}
-    for row in rows:
-        decisions = in_force(logs.get(row["id"], ()))
-        row |= {"decisions": len(decisions), "done": any(d.verdict == DONE for d in decisions)}
-    return {
-        "total": store.read(f"{matching} RETURN count(*) AS total", words).rows[0]["total"],
-        "documents": [row | {"opening": shortened(row["opening"] or "", 120)} for row in rows],
-    }
 
 
 def document(store: Store, id_: str) -> Resolution:
     return outcome_of(next(read_documents(store, Selection([id_])))).resolution()
 
 
-def taken(store: Store, record: Record) -> str | None:
-    """What would be lost by storing this text under its id, if anything."""
+def taken(store: Store, record: Record, settings: str) -> str | None:
+    """What would be lost by storing this text under its id with these settings, if anything."""
     new = record.document
-    for old in store.read(f"{STORED}, d.text AS text", {"ids": [new.id]}):
-        if (old["text"], old["source"]) != (new.text, new.source):
-            begins = opening(old["text"] or "")
-            return f"A document named {new.id!r} is stored already. It begins {begins}."
+    query = "MATCH (d:Document {id: $id}) RETURN d"
+    for old in (row["d"].properties for row in store.read(query, {"id": new.id})):
+        is_same_text = (old.get("text"), old.get("source")) == (new.text, new.source)
+        if is_same_text and old.get("settings") == settings:
+            continue
+        sentences = [f"A document named {new.id!r} is stored already."]
+        if is_same_text:
+            links = counted(len(document(store, new.id).links), "link")
+            sentences.append(
+                f"It has this text, and {links} that were made with other settings "
+                f"({old.get('system')}, {old.get('language')})."
+            )
+        else:
+            sentences.append(f"It begins {opening(old.get('text') or '')}.")
+        if decisions := decision_counts(store).get(new.id):
+            effect = "" if is_same_text else ", but have no effect where their words are gone"
+            sentences.append(
+                f"It has {counted(decisions, 'decision')}. Decisions are kept{effect}."
+            )
+        return " ".join(sentences)
     return None
 
 

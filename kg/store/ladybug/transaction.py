@@ -1,5 +1,6 @@
 """Statements on the embedded engine: inserting rows, and reading values and errors."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,12 @@ _ARROW = {
     schema.FLAG: pa.bool_(),
     schema.TEXTS: pa.list_(pa.string()),
 }
+_SYNTAX_ERROR = re.compile(
+    r"Parser exception: (?:Invalid|mismatched|extraneous) input .*"
+    r"\(line: (?P<line>\d+), offset: \d+\)\n"
+    r'"(?P<shown>[^\n]*)"\n(?P<marker> +\^+)$',
+    re.DOTALL,
+)
 
 
 class OutOfPool(StoreError):  # noqa: N818
@@ -56,16 +63,17 @@ class LadybugTransaction(Transaction):
             self.run("ROLLBACK")
 
     def _run(self, query: str, parameters: Row, limit: int | None = None) -> Table:
+        written = query
         # Only a literal lets the engine skip the blocks of other batches.
         if type(parameters.get("batch")) is int:
             query = self._with_batch(query, parameters.pop("batch"))
         try:
             results = self._execute(query, parameters)
             with results[-1] if isinstance(results, list) else results as result:
-                columns = result.get_column_names()
+                columns = _distinct(result.get_column_names())
                 rows = result.get_all() if limit is None else result.get_n(limit)
         except (RuntimeError, IndexError, ValueError, OverflowError) as error:
-            failure = _failure(error, self.location)
+            failure = _syntax_error(str(error), written) or _failure(error, self.location)
         else:
             return Table(
                 columns, [dict(zip(columns, map(_value, row), strict=True)) for row in rows]
@@ -150,6 +158,20 @@ class TrialTransaction(BulkTransaction):
         kind._insert(self, name, rows)
 
 
+def _syntax_error(message: str, written: str) -> QueryError | None:
+    """The engine repeats all of the query before the fault, and shows `$batch` as its value."""
+    if not (match := _SYNTAX_ERROR.match(message.strip())):
+        return None
+    number, shown, marker = int(match["line"]), match["shown"], match["marker"]
+    line = "".join(written.split("\n")[number - 1 : number]).rstrip("\r")
+    # What follows the fault is as long in both, unless `$batch` stands there too.
+    start = marker.index("^") - 1
+    start += 0 if line[:start] == shown[:start] else len(line) - len(shown)
+    marked = " " * start + marker.strip()
+    line = line.replace("\t", " ")
+    return QueryError(f"Parser exception: unexpected input (line: {number})\n{line}\n{marked}")
+
+
 def _failure(error: Exception, location: str) -> StoreError:
     message = str(error).strip()
     if message.startswith("Buffer manager"):
@@ -187,3 +209,11 @@ def _value(value: Any) -> Any:
 
 def _key(internal: dict[str, int]) -> str:
     return f"{internal['table']}:{internal['offset']}"
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """This engine lets two columns have one name, and a row holds its values by their names."""
+    columns: list[str] = []
+    for number, name in enumerate(names, 1):
+        columns.append(f"{name} ({number})" if name in columns else name)
+    return columns

@@ -126,10 +126,13 @@ def _records(
         # A sheet may have notes beside its table.
         wider = [*names, *map(str, range(len(names) + 1, len(cells) + 1))]
         values = {name: cell for name, cell in zip(wider, cells, strict=False) if cell}
-        text, id_ = values.pop(chosen.text, ""), values.pop(chosen.id or "", f"{stem}_{count}")
+        text, id_ = values.pop(chosen.text, ""), values.pop(chosen.id or "", "")
         tags = (v for name, v in values.items() if name.lower() in ("language", "lang"))
         language = named_language(next(tags, ""))
-        yield Record(Document(id_, text, language, source.origin, metadata=values), format=kind)
+        document = Document(
+            id_ or f"{stem}_{count}", text, language, source.origin, metadata=values
+        )
+        yield Record(document, format=kind, is_numbered=not id_)
 
 
 def read_xlsx(raw: IO[bytes], source: Source) -> Iterator[Record | InputError]:

@@ -116,13 +116,13 @@ def test_a_twin_never_inherits_a_decision():
     first, second = "We saw a mill. The roof was red. ", "We saw a barn. The roof was flat."
     anchor = Words(first + second).anchor(Offsets(*at("The roof", first)))
     assert Words(second).find(anchor) is None
-    assert Words(second + " " + first).find(anchor)[0][0] > len(second)
+    assert Words(second + " " + first).find(anchor).start > len(second)
 
 
 @given(st.text("ab .", max_size=30), st.text("ab .", max_size=30))
 def test_a_phrase_is_found_whatever_is_put_around_its_text(before, after):
     text = f"{before} {TEXT} {after}"
-    span, _ = Words(text).find(Words(TEXT).anchor(Offsets(*at("The roof"))))
+    span = Words(text).find(Words(TEXT).anchor(Offsets(*at("The roof"))))
     assert span == at("The roof", text)
 
 
@@ -135,7 +135,7 @@ def test_removing_asks_and_says_how_many(stored, cli):
         assert not graph.query("MATCH (x:Decision) RETURN x").rows
 
 
-def test_two_annotators_at_once_lose_nothing_and_a_third_settles(db, file, tmp_path):
+def test_two_annotators_at_once_lose_nothing_and_the_majority_stands(db, file, tmp_path):
     def other():
         with Review(db) as review:
             review.accept("a", at("The roof"), at("a shed"), by="ben")

@@ -117,12 +117,13 @@ class Resolver:
         ontonotes: PathLike | None = None,
         text_field: str | None = None,
         id_field: str | None = None,
+        all_text: bool = False,
         on_error: Callable[[BridgegraphError], None] | None = None,
     ) -> Iterator[Resolution]:
         """Resolve files and folders. With `on_error`, a bad file does not stop the others."""
         check_arguments(paths=paths, text_field=text_field, id_field=id_field)
         inputs = find_inputs(as_list(paths), on_error or fail)
-        reader = make_reader(input_format, reparse, ontonotes, text_field, id_field)
+        reader = make_reader(input_format, reparse, ontonotes, text_field, id_field, all_text)
         for _, outcome in self._outcomes(inputs, reader, on_error or fail):
             yield outcome.resolution()
 
@@ -155,6 +156,7 @@ class Resolver:
         ontonotes: PathLike | None = None,
         text_field: str | None = None,
         id_field: str | None = None,
+        all_text: bool = False,
         on_error: Callable[[BridgegraphError], None] | None = None,
         llm_requests: PathLike | None = None,
     ) -> None:
@@ -167,7 +169,9 @@ class Resolver:
         inputs = find_inputs(as_list(paths), failures)
         if id is not None and (not id or len(inputs) > 1):
             raise InputError("--id takes a name for the one document of one input.")
-        reader = replace(make_reader(input_format, reparse, ontonotes, text_field, id_field), id=id)
+        reader = replace(
+            make_reader(input_format, reparse, ontonotes, text_field, id_field, all_text), id=id
+        )
         if llm_requests:
             read: list[PathLike] = [item.path or "-" for item in inputs]
             self._write_requests(reader.records(inputs, failures), llm_requests, read, failures)

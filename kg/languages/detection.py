@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 
 from kg.languages import DEFAULT, LANGUAGES, language
+from kg.languages.frequencies import frequency
 from kg.languages.names import NAMES
 from kg.support.errors import InputError
 
 log = logging.getLogger("bridgegraph")
 SENTENCES = 100  # that are looked at, spread over the text
 SURE = 0.8
+SHORT = 100  # characters, below which the model is easily misled
 MIN_TO_REFUSE = 25  # characters
 MIN_SHARE, MIN_CHARACTERS = 0.1, 30  # of a second language, for a notice
 
@@ -32,6 +34,8 @@ def detect(text: str, name: str) -> str:
     if not total:
         return DEFAULT
     best, ours = max(shares, key=shares.__getitem__), max(LANGUAGES, key=shares.__getitem__)
+    if total < SHORT and shares[ours] / total < SURE and (by_words := _by_vocabulary(text)):
+        return by_words
     # A few words may look like any language: "We met Marta" is also Dutch.
     is_sure = total >= MIN_TO_REFUSE and shares[best] / total > max(0.6, 1 - total / 200)
     if best != ours and is_sure:
@@ -45,6 +49,15 @@ def detect(text: str, name: str) -> str:
             names = _language_name(code), _language_name(ours)
             log.warning("%s: a part of it is %s; all is resolved as %s.", name, *names)
     return ours
+
+
+def _by_vocabulary(text: str) -> str | None:
+    """The language that knows nearly all of the words, if it knows more than any other does."""
+    words = re.findall(r"[^\W\d_]+", text)
+    known = {code: sum(frequency(word, code) > 0 for word in words) for code in LANGUAGES}
+    best, *others = sorted(known, key=known.__getitem__, reverse=True)
+    is_clear = known[best] >= SURE * len(words) and all(known[x] < known[best] for x in others)
+    return best if is_clear else None
 
 
 def named_language(name: object) -> str | None:

@@ -43,7 +43,8 @@ def text_stream(raw: IO[bytes], name: str) -> TextIO:
     raw.seek(0)
     if magic.startswith((b"\x1f\x8b", b"\xfd7zXZ\0")):
         raw = cast(IO[bytes], gzip.open(raw) if magic[0] == 0x1F else lzma.open(raw))  # noqa: SIM115
-    guess = chardet.detect(raw.read(SAMPLE), max_bytes=SAMPLE, include_encodings=ENCODINGS)
+    sample = raw.read(SAMPLE).replace(b"\x1b", b" ")  # Colour codes would pass for binary data.
+    guess = chardet.detect(sample, max_bytes=SAMPLE, include_encodings=ENCODINGS)
     if not (encoding := guess["encoding"]):
         raise BinaryFileError(f"{name}: not a text file, nor of a format that bridgegraph reads")
     raw.seek(0)

@@ -4,6 +4,7 @@ Line wrapping, Markdown and typographic variants all change a parse. Here they a
 the same prose gives the same links however it was saved.
 """
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -24,6 +25,14 @@ _CLOSED = re.compile(r"[.!?:][\"'”’“)\]*_]*$")
 _INLINE = (
     re.compile(r"!?\[(?P<kept>[^\[\]]{1,300})\]\([^()\s]{0,500}\)"),
     re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_`])(?P<kept>.{1,300}?)(?<=\S)\1(?![\w*])"),
+)
+# What is left in text that was copied from a page or a terminal.
+_STRAY_MARKUP = re.compile(
+    r"</?(?:(?P<block>p|div|li|[ou]l|h[1-6]|blockquote)|(?P<space>br)|[abiu]|em|strong|span|font)"
+    r"(?: +[\w-]+=[^<>\n]{0,500})? ?/?>"
+    r"|(?P<entity>&(?:nbsp|amp|quot|apos|[lr][sd]quo|[mn]dash|[aouAOU]uml|szlig|#\d{2,5});)"
+    r"|(?<=[.,;:!?\"”])(?:\[(?:\d{1,3}|citation needed)\])+"
+    r"|\x1b\[[\d;]*[A-Za-z]"
 )
 _TIME = r"[\[(]?(?:\d[\d./-]{5,9},? )?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AP]M)?[\])]?"
 # A word of a label has a capital or a digit, and is not the hour of a time.
@@ -62,7 +71,15 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFC", word).translate(_PLAIN).replace("\xad", "") or word
 
 
+def _blanked(match: re.Match[str]) -> str:
+    """As long as the match, so that offsets hold: what it stands for, and invisible characters."""
+    stands_for = html.unescape(match["entity"] or "")
+    stands_for = "\n\n" if match["block"] else " " if match["space"] else stands_for
+    return stands_for.ljust(len(match[0]), "\u200b")
+
+
 def paragraphs(text: str) -> Iterator[Paragraph]:
+    text = _STRAY_MARKUP.sub(_blanked, text)
     for block in _blocks(text):
         for lines in (x for run in _items_and_turns(text, block) for x in _unwrapped(text, run)):
             paragraph = _with_spaced_dashes(_cleaned(text, _offsets(text, lines)))

@@ -113,6 +113,11 @@ def resolve() -> None:
     help="The column or key with the text. [default: the evident one]",
 )
 @click.option("--id-field", metavar="NAME", help="The column or key with the id.")
+@click.option(
+    "--all-text",
+    is_flag=True,
+    help="Also read menus, hidden text, quoted mail, running heads and sound labels.",
+)
 @reparse_option
 @click.option(
     "--id", "id_", metavar="ID", help="The id of the one document. [default: its file's name]"
@@ -136,6 +141,7 @@ def run(
     ontonotes: Path | None,
     text_field: str | None,
     id_field: str | None,
+    all_text: bool,
     reparse: bool,
     id_: str | None,
     no_store: bool,
@@ -154,10 +160,10 @@ def run(
         raise click.UsageError("Give either --from-store or --as-stored.")
     if llm_requests and (output or as_stored or settings["resume"]):
         raise click.UsageError("--llm-requests takes no --output, --as-stored or --resume.")
-    for_files = input_format, ontonotes, reparse, id_, text_field, id_field
+    for_files = input_format, ontonotes, reparse, id_, text_field, id_field, all_text
     if (from_store or as_stored) and any(for_files):
         raise click.UsageError(
-            "--input-format, --ontonotes, --reparse, --id and the fields are for files."
+            "--input-format, --ontonotes, --reparse, --all-text, --id and the fields are for files."
         )
     if not (paths or from_store or as_stored):
         raise click.UsageError("Missing argument 'PATH...'.")
@@ -201,6 +207,7 @@ def run(
                 ontonotes=ontonotes,
                 text_field=text_field,
                 id_field=id_field,
+                all_text=all_text,
                 on_error=on_error,
                 llm_requests=llm_requests,
             )

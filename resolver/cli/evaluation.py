@@ -62,7 +62,7 @@ gold_argument = click.argument("gold", metavar="GOLD...", nargs=-1, required=Tru
     help="Test the difference to another system, as it is bundled, or to its predictions.",
 )
 @click.option("--errors", is_flag=True, help="List wrong and missed links, with their causes.")
-@format_option("table", "json")
+@format_option("table", "json", "csv", "latex")
 @output_option
 @resolver_options
 @weights_options
@@ -107,6 +107,10 @@ def evaluate(
         if output_format == "json":
             content = results if len(results) > 1 else results[0]
             stream.write(json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+        elif output_format == "csv":
+            report.write_csv(results, stream)
+        elif output_format == "latex":
+            report.write_latex(results, stream)
         elif len(results) > 1 and not options["errors"]:
             report.print_comparison(results, stream)
         else:

@@ -13,6 +13,7 @@ from kg.support.paths import PathLike, Paths, as_list
 from kg.support.progress import progress
 from kg.support.wording import percent
 from resolver.analysis.batch import Batch
+from resolver.evaluation import coreference
 from resolver.evaluation.corpus import read_predictions, task
 from resolver.evaluation.errors import list_errors
 from resolver.evaluation.scoring import Scored, judge, summary
@@ -74,6 +75,9 @@ def evaluate(
             task: figures[task] | {"p_value": randomization(ours, theirs, hits)}
             for task, hits in (("recognition", "found"), ("resolution", "right"))
         }
+        result["against"]["coreference"] = coreference.compared(
+            *([d.entities for d in side if d.entities is not None] for side in (scored, others))
+        )
     return result | ({"errors": mistakes} if errors else {})
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from resolver.evaluation.statistics import p_value
 from resolver.formats.alignment import Alignment
 from resolver.results import Entity
 
@@ -75,3 +76,17 @@ def summary(documents: Iterable[np.ndarray]) -> dict[str, Any] | None:
         values = {"p": p, "r": r, "f1": 2 * p * r / (p + r) if p + r else 0.0}
         result[name] = {key: round(100 * value, 1) for key, value in values.items()}
     return result | {"conll": round(sum(result[name]["f1"] for name in METRICS) / 3, 1)}
+
+
+def compared(ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> dict[str, Any] | None:
+    """The summary of their counts, and how likely so large a difference in the mean is."""
+
+    def conll(totals: np.ndarray) -> np.ndarray:
+        recalled, wanted, right, given = totals.reshape(len(totals), len(METRICS), 4).T
+        p, r = right / np.maximum(given, 1), recalled / np.maximum(wanted, 1)
+        return np.asarray((200 * p * r / np.maximum(p + r, 1e-12)).mean(axis=0))
+
+    if not (scores := summary(theirs)):
+        return None
+    one, other = (np.array(side).reshape(len(side), -1) for side in (ours, theirs))
+    return scores | {"p_value": p_value(one, other, conll)}

@@ -1,7 +1,7 @@
 """Intervals and significance. A document's links are not independent, so documents are drawn."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -35,9 +35,15 @@ def bootstrap(counts: Sequence[Counter[str]], hits: str) -> dict[str, list[float
 
 def randomization(one: Sequence[Counter[str]], other: Sequence[Counter[str]], hits: str) -> float:
     """How likely so large a difference in F1 is if the two systems are alike (two-sided)."""
-    ours, theirs = _matrix(one, hits), _matrix(other, hits)
-    swaps = np.random.default_rng(SEED).integers(0, 2, (SHUFFLES + 1, len(one)))
+    return p_value(_matrix(one, hits), _matrix(other, hits), lambda totals: _scores(totals)["f1"])
+
+
+def p_value(
+    ours: np.ndarray, theirs: np.ndarray, score: Callable[[np.ndarray], np.ndarray]
+) -> float:
+    """Each side has a row of counts for each document. `score` takes rows of their sums."""
+    swaps = np.random.default_rng(SEED).integers(0, 2, (SHUFFLES + 1, len(ours)))
     swaps[0] = 0  # what was observed
     moved = swaps @ (theirs - ours)
-    gaps = np.abs(_scores(ours.sum(0) + moved)["f1"] - _scores(theirs.sum(0) - moved)["f1"])
+    gaps = np.abs(score(ours.sum(0) + moved) - score(theirs.sum(0) - moved))
     return round(float(np.mean(gaps >= gaps[0] - 1e-9)), 4)

@@ -24,6 +24,9 @@ def read(source: Source) -> Iterator[Record | InputError]:
     opening = list(islice(items, 20))
     chosen = _fields([item for _, item in opening if isinstance(item, dict)], source)
     for number, item in chain(opening, items):
+        if isinstance(item, InputError):
+            yield item
+            continue
         try:
             if isinstance(item, Exception):
                 raise ValueError(f"not valid JSON ({getattr(item, 'msg', 'nested too deeply')})")
@@ -77,7 +80,9 @@ def _renamed(item: Any, chosen: fields.Fields, source: Source) -> Any:
 
 def _opening(source: Source) -> tuple[bool, bool]:
     """Whether the first line is a whole document, and whether it is just an opening bracket."""
-    line = next((line for _, line in source.lines() if line.strip()), "")
+    line = next((line for _, line in source.single_lines() if str(line).strip()), "")
+    if isinstance(line, InputError):
+        return True, False
     value = _parsed(line)
     return isinstance(value, dict) and not _wrapped(value), line.strip() in ("[", "{")
 
@@ -94,9 +99,10 @@ def _items(source: Source) -> Iterator[tuple[int, Any]]:
         source.whole()  # it may be sound, and only too long
         yield getattr(whole, "lineno", 1), whole
     else:
-        for number, line in source.lines():
-            source.held = 0
-            if line.strip():
+        for number, line in source.single_lines():
+            if isinstance(line, InputError):
+                yield number, line
+            elif line.strip():
                 yield number, _parsed(line)
 
 

@@ -77,6 +77,7 @@ class Reader:
     id: str | None = None  # for the one document of the input
     text_field: str | None = None
     id_field: str | None = None
+    all_text: bool = False
 
     def records(
         self,
@@ -109,7 +110,8 @@ class Reader:
             kind, record = self.input_format or packed_format(raw, name), None
             is_binary = kind and FORMATS[kind].is_binary
             stream = io.StringIO() if is_binary else text_stream(raw, name)
-            source = Source(stream, name, item.path, self.ontonotes, self.text_field, self.id_field)
+            options = self.ontonotes, self.text_field, self.id_field, self.all_text
+            source = Source(stream, name, item.path, *options)
             if stream.encoding == "Windows-1252":
                 log.info("%s is not UTF-8, and is read as Windows-1252.", name)
             format = FORMATS[kind or recognise(source)]
@@ -156,13 +158,16 @@ def make_reader(
     ontonotes: PathLike | None,
     text_field: str | None = None,
     id_field: str | None = None,
+    all_text: bool = False,
 ) -> Reader:
     if input_format not in (None, *INPUT_FORMATS):
         raise InputError(
             f"No input format {input_format!r}. There are: {', '.join(INPUT_FORMATS)}."
         )
     folder = Path(ontonotes) if ontonotes else None
-    return Reader(input_format, reparse, folder, text_field=text_field, id_field=id_field)
+    return Reader(
+        input_format, reparse, folder, text_field=text_field, id_field=id_field, all_text=all_text
+    )
 
 
 def origins(inputs: Iterable[Input]) -> set[str]:

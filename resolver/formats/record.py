@@ -103,6 +103,7 @@ class Source:
     ontonotes: Path | None = None
     text_field: str | None = None
     id_field: str | None = None
+    all_text: bool = False  # also what is not the document's own: menus, quotations, running heads
     held: int = 0  # the characters that `lines` has given since the last whole document
 
     @classmethod
@@ -143,8 +144,20 @@ class Source:
         for number, line in enumerate(iter(partial(self.stream.readline, MAX_HELD + 1), ""), 1):
             self.held += len(line) + LINE_COST
             if self.held > MAX_HELD:
-                raise self.fault(number, _TOO_LONG)
+                raise self.fault(number, f"{_TOO_LONG}. The rest of the file is not read.")
             yield number, line.rstrip("\r\n")
+
+    def single_lines(self) -> Iterator[tuple[int, str | InputError]]:
+        """As `lines`, where each is a document. One that is too long does not end the file."""
+        self.stream.seek(0)
+        read = partial(self.stream.readline, MAX_HELD + 1)
+        for number, line in enumerate(iter(read, ""), 1):
+            if len(line) + LINE_COST <= MAX_HELD:
+                yield number, line.rstrip("\r\n")
+                continue
+            while line and not line.endswith(("\n", "\r")):
+                line = read()
+            yield number, self.fault(number, _TOO_LONG)
 
     def fault(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}:{line}: {cause}")

@@ -146,10 +146,8 @@ FORMATS: dict[str, Format] = {
     "eml": Format(
         reader="everyday.mail:read", signs=Signs(sure_endings=(".eml",), patterns=(_MAIL,))
     ),
-    "docx": Format(
-        reader="everyday.office:read_docx", signs=Signs(archive_part="word/document.xml")
-    ),
-    "pdf": Format(reader="everyday.office:read_pdf", signs=Signs(magic=b"%PDF-")),
+    "docx": Format(reader="everyday.word:read", signs=Signs(archive_part="word/document.xml")),
+    "pdf": Format(reader="everyday.pdf:read", signs=Signs(magic=b"%PDF-")),
     "enriched": Format(writer="resolution_writers:write_enriched", suffix=".txt"),
     "chunks": Format(writer="resolution_writers:write_chunks", suffix=".jsonl"),
 }

@@ -124,11 +124,18 @@ class _StoredRows:
         ids = [id_ for id_ in self.free.values() if reviewed.get(id_)]
         if not ids:
             return {}
-        stored = {_number(row["id"]): set(row["text"].split()) for row in self._look_up(ids)}
+        stored = {
+            _number(row["id"]): (set(row["text"].split()), json.loads(row["metadata"] or "{}"))
+            for row in self._look_up(ids)
+        }
         pairs = []
         for at in set(range(len(records))) - unchanged.keys():
-            words = set(records[at].document.text.split())
-            for number, theirs in stored.items():
+            document = records[at].document
+            words = set(document.text.split())
+            for number, (theirs, metadata) in stored.items():
+                # With other cells and in another place, it is another row however alike it reads.
+                if metadata != document.metadata and number != _number(document.id):
+                    continue
                 likeness = len(words & theirs) / max(len(words), len(theirs), 1)
                 pairs += [(-likeness, at, number)] if likeness >= LEAST_LIKENESS else []
         numbers: dict[int, int] = {}

@@ -23,6 +23,7 @@ from resolver.review.decisions import DONE, ENDS, Decision
 CONTEXT = 25  # words and marks on either side
 NEAR = 8  # words on either side, within the sentence
 LEAST_NEAR = 0.7  # the share of those that must be left
+ENOUGH_NEAR = 6  # or else so many, as a heading or a menu passes for a part of the sentence
 LONG_FIT = 12  # unchanged words beside a phrase, with which the rest of the text does not matter
 LEAST_WIDE = 0.5  # or else the share of its surroundings that the text must still have
 _WORD = re.compile(r"[\w\u0300-\u036f\xad]+|\S")
@@ -92,6 +93,9 @@ class Words:
 
     def _is_at_home(self, anchor: Anchor, at: int, fit: int) -> bool:
         """Whether this occurrence has the sentence and the surroundings that the phrase had."""
+        # A text may have been cut down to less than the surroundings, as a page without its menus.
+        if all(was[: len(now)] == now for was, now in self._sides(anchor, at)):
+            return True
         kept = wanted = 0
         for was, now in self._sides(anchor, at):
             sentence = takewhile(lambda form: form not in _SENTENCE_ENDS, was)
@@ -99,7 +103,7 @@ class Words:
             matcher = SequenceMatcher(None, near, _without_marks(now)[: len(near) + NEAR // 2])
             kept += sum(block.size for block in matcher.get_matching_blocks())
             wanted += len(near)
-        if kept < LEAST_NEAR * wanted:
+        if kept < min(LEAST_NEAR * wanted, ENOUGH_NEAR):
             return False
         # A phrase that is a sentence by itself has only its two neighbours to vouch for it.
         if not wanted and not all(_shared(*side) for side in self._sides(anchor, at) if side[0]):

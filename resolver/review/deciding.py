@@ -94,7 +94,7 @@ class Desk:
                 preposition = preposition or held[-1].preposition or "none"
             self.link(ADD, anaphor, antecedent, relation, preposition)
         self.new[-1].details["settles"] = True
-        self.said = [f"Settled {self._words(position)}."]
+        self.said = [f"Settled: {self._words(position)} has {'this' if antecedent else 'no'} link."]
 
     def link(
         self,

@@ -3,7 +3,7 @@
 from kg.store import Row, Store
 from resolver.review.anchoring import version_of
 from resolver.review.applying import Reviewed
-from resolver.review.decisions import DONE, in_force, read_decisions
+from resolver.review.decisions import DONE, in_force, not_undone, read_decisions
 from resolver.review.storing import read_for_review
 
 
@@ -18,6 +18,7 @@ def progress(store: Store, id_: str) -> Row:
         disputes = len(Reviewed(read_for_review(store, id_)[0], decisions).poll.disputes)
     return {
         "decisions": len(decisions),
+        "unplaced": sum(not d.placed and d.verdict != DONE for d in not_undone(log)),
         "annotators": annotators,
         "done_by": done_by,
         "disputes": disputes,

@@ -4,7 +4,9 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any
+from xml.parsers import expat
 
 from kg.support.errors import InputError
 from resolver.analysis.document import Document
@@ -38,8 +40,30 @@ def parsing(source: Source, kind: str) -> Iterator[None]:
         raise InputError(f"{source.name}: cannot read this as {kind} ({cause})") from error
 
 
-def check_unpacked_size(raw: IO[bytes], source: Source, kind: str) -> None:
-    """The sizes that an archive states hold, as no more than that is read from it."""
-    if sum(part.file_size for part in zipfile.ZipFile(raw).infolist()) > MAX_UNPACKED[kind]:
+def check_archive(raw: IO[bytes], source: Source, kind: str) -> None:
+    """Refuse one that would grow too large. No more is read than the sizes that it states."""
+    archive = zipfile.ZipFile(raw)
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED[kind]:
         limit = MAX_UNPACKED[kind] >> 20
         raise InputError(f"{source.name}: it unpacks to over the limit of {limit:,} MB; split it")
+    for name in archive.namelist():
+        with archive.open(name) as part:
+            if _declares_entities(part):
+                raise InputError(f"{source.name}: XML entity declarations are not accepted")
+
+
+def _declares_entities(part: IO[bytes]) -> bool:
+    """They come before the first element. A part that is no XML has none."""
+
+    def stop(is_an_entity: bool, *_: object) -> None:
+        raise StopIteration(is_an_entity)
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler, parser.StartElementHandler = partial(stop, True), partial(stop, False)
+    try:
+        parser.ParseFile(part)
+    except StopIteration as stopped:
+        return bool(stopped.value)
+    except expat.ExpatError:
+        pass
+    return False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from html import escape
 from typing import Any
 
 from kg.support.errors import InputError
@@ -10,10 +11,22 @@ from resolver.formats.everyday.extracted import parsing, record
 from resolver.formats.record import Record, Source
 
 MAX_TAGS = 1_000_000
-_UNSEEN = (
-    "script, style, template, noscript, svg, iframe, object, select, rt, pre code, [hidden], "
-    '[style*="display:none"], [style*="display: none"], sup a[href^="#"], '
-    'a[href^="#footnote-ref"], a[href^="#endnote-ref"]'
+LEAST_MAIN_TEXT = 25  # characters
+_NO_TEXT = "script, style, template, svg, iframe, object"
+_HIDING = ("display:none", "display: none", "visibility:hidden", "visibility: hidden")
+# What a reader does not see, and code and citation marks, which are no prose.
+_LEFT_OUT = ", ".join(
+    [
+        "noscript, select, rt, pre code, [hidden], dialog:not([open])",
+        *(f'[style*="{style}" i]' for style in _HIDING),
+        'sup.reference, sup a[href*="#"], a[href^="#"] > sup, [role=doc-noteref]',
+        'a[href^="#footnote-ref"], a[href^="#endnote-ref"]',
+    ]
+)
+# What a page itself declares to stand beside its content.
+_LANDMARKS = (
+    "nav, aside, body > footer, [role=navigation], [role=complementary], [role=contentinfo], "
+    "[role=banner], [role=search], [role=dialog], [role=alertdialog]"
 )
 _BLOCKS = (
     "address article aside blockquote button caption dd details div dl dt fieldset figcaption "
@@ -23,19 +36,27 @@ _BLOCKS = (
 _PARAGRAPH, _LINE = "\u2029", "\u2028"
 
 
-def visible_text(html: str, source: Source) -> tuple[str, dict[str, str]]:
-    """With the page's title, author and description."""
+def parsed(html: str, source: Source, left_out: str = "") -> Any:
+    """The tree of what is to be read. `left_out` selects more that is not."""
     from selectolax.lexbor import LexborHTMLParser
 
     if html.count("<") > MAX_TAGS:
         raise InputError(f"{source.name}: over the limit of {MAX_TAGS:,} tags; split it")
     page = LexborHTMLParser(html)
-    about = {"title": "".join(node.text() for node in page.css("head title")[:1])} | {
-        str(node.attributes["name"]): node.attributes.get("content") or ""
-        for node in page.css("meta[name=author], meta[name=description]")
-    }
-    for node in reversed(page.css(_UNSEEN)):  # the inner ones first
+    unwanted = [_NO_TEXT] if source.all_text else [_NO_TEXT, _LEFT_OUT, left_out]
+    for node in reversed(page.css(", ".join(filter(None, unwanted)))):  # the inner ones first
+        # A page may hide itself until its scripts have run.
+        if node.tag not in ("html", "body"):
+            node.remove(recursive=False)
+    for node in reversed(page.css("pre")):
+        for paragraph in re.split(r"\n\s*\n", node.text().strip()):
+            lines = escape(paragraph).replace("\n", "<br>")
+            node.insert_before(LexborHTMLParser(f"<p>{lines}</p>").css("p")[0])
         node.remove(recursive=False)
+    return page
+
+
+def text_of(page: Any) -> str:
     for node in page.css(_BLOCKS):
         node.insert_before(_PARAGRAPH)
         node.insert_after(_PARAGRAPH)
@@ -44,12 +65,44 @@ def visible_text(html: str, source: Source) -> tuple[str, dict[str, str]]:
     text = re.sub(r"[ \t\r\n\f]+", " ", page.body.text() if page.body else "")
     blocks = re.split(rf"{_PARAGRAPH}|{_LINE} ?{_LINE}", text)
     paragraphs = (re.sub(f" ?{_LINE} ?", "\n", block).strip() for block in blocks)
-    metadata = {key: " ".join(value.split()) for key, value in about.items() if value.strip()}
-    return "\n\n".join(filter(None, paragraphs)), metadata
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def visible_text(html: str, source: Source, left_out: str = "") -> str:
+    return text_of(parsed(html, source, left_out))
 
 
 def read_html(source: Source) -> Iterator[Record]:
-    yield record(source, "html", *visible_text(source.whole(), source))
+    page = parsed(source.whole(), source, _LANDMARKS)
+    about = {"title": "".join(node.text() for node in page.css("head title")[:1])} | {
+        str(node.attributes["name"]): node.attributes.get("content") or ""
+        for node in page.css("meta[name=author], meta[name=description]")
+    }
+    metadata = {key: " ".join(value.split()) for key, value in about.items() if value.strip()}
+    main = "" if source.all_text else _main_text(page, source)
+    # A list or a poem may have no main text, and then all of it is read.
+    text = main or text_of(page) or visible_text(source.whole(), source)
+    yield record(source, "html", text, metadata)
+
+
+def _main_text(page: Any, source: Source) -> str:
+    import trafilatura
+    from trafilatura.settings import use_config
+
+    # Below its usual least size it would fall back on the whole page, without the paragraphs.
+    config = use_config()
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = str(LEAST_MAIN_TEXT)
+    with parsing(source, "HTML"):
+        html = trafilatura.extract(
+            page.html,
+            output_format="html",
+            include_comments=False,
+            favor_recall=True,
+            config=config,
+        )
+    text = visible_text(html or "", source)
+    headline = " ".join("".join(node.text() for node in page.css("h1")[:1]).split())
+    return f"{headline}\n\n{text}" if text and headline not in " ".join(text.split()) else text
 
 
 def read_markdown(source: Source) -> Iterator[Record]:
@@ -65,7 +118,7 @@ def read_markdown(source: Source) -> Iterator[Record]:
         tokens = markdown.parse(content, environment := dict[str, Any]())
         html = markdown.renderer.render(tokens, markdown.options, environment)
     front = [token.content for token in tokens[:1] if token.type == "front_matter"]
-    text = visible_text(html, source)[0].replace("↩︎", "")
+    text = visible_text(html, source).replace("↩︎", "")
     yield record(source, "markdown", text, _keys(front[0]) if front else {})
 
 

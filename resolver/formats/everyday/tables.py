@@ -14,14 +14,13 @@ from kg.languages.detection import named_language
 from kg.support.errors import InputError
 from resolver.analysis.document import Document
 from resolver.formats.everyday import fields
-from resolver.formats.everyday.extracted import check_unpacked_size, parsing
+from resolver.formats.everyday.extracted import check_archive, parsing
 from resolver.formats.record import MAX_HELD, Record, Source
 
 log = logging.getLogger("bridgegraph")
 Row = tuple[int, list[str]]  # its line or row number, and its cells up to the last that is filled
 DELIMITERS = ",;\t|"
 MAX_TITLE = 20  # rows above the header
-MAX_COLUMNS = 1_000
 
 
 def _row(number: int, cells: Iterable[str]) -> Row:
@@ -139,7 +138,7 @@ def read_xlsx(raw: IO[bytes], source: Source) -> Iterator[Record | InputError]:
     from openpyxl import load_workbook
 
     with parsing(source, "XLSX"):
-        check_unpacked_size(raw, source, "xlsx")
+        check_archive(raw, source, "xlsx")
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
             book = load_workbook(raw, read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -169,7 +168,7 @@ def read_xlsx(raw: IO[bytes], source: Source) -> Iterator[Record | InputError]:
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # programs state them wrongly
     for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield _row(number, map(_shown, cells[:MAX_COLUMNS]))
+        yield _row(number, map(_shown, cells))
 
 
 def _is_note(sheet: Any, source: Source) -> bool:

@@ -1,12 +1,15 @@
 """Scoring, training, and the comparison systems."""
 
+import csv
 import json
 from collections import Counter
 
+import numpy as np
 import pytest
 from support import DATA, HOUSE, pairs
 
 from bridgegraph import InputError, ModelError, Resolver, evaluate, train
+from resolver.evaluation import coreference
 from resolver.evaluation.statistics import bootstrap, randomization
 from resolver.systems.svm import VARIANTS as SVMS
 
@@ -158,3 +161,24 @@ def test_the_bundled_systems_are_compared_in_one_table(bundled, cli):
     rows = [line.split() for line in out.splitlines() if line.startswith(("paper", "svm"))]
     assert (status, [row[0] for row in rows]) == (0, ["paper", *SVMS])
     assert all(int(row[1]) > 0 for row in rows)
+
+
+def test_tables_as_csv_and_latex(embedded, cli):
+    def written(form, *more):
+        return cli("resolve", "evaluate", GOLD, "--format", form, "--db", embedded, *more)[1]
+
+    lines = list(csv.reader(written("csv").splitlines()))
+    assert lines[0] == ["system", "table", "row", "column", "value"]
+    assert ["rules", "Overall", "resolution", "F1", "66.7"] in lines
+    latex = " ".join(written("latex").split())
+    assert r"building\_part & 1 & 1 & 100.0" in latex and r"95\% interval" in latex
+    compared = written("latex", "--system", "rules,paper", "--against", "vieira-poesio")
+    assert (compared.count(r"\begin{tabular}"), "1.0000" in compared) == (1, True)
+
+
+def test_coreference_is_compared_too():
+    perfect, half = np.full((3, 4), 10.0), np.tile([5.0, 10, 5, 10], (3, 1))
+    worse = coreference.compared([perfect] * 20, [half] * 20)
+    assert (worse["conll"], worse["p_value"] < 0.001) == (50, True)
+    assert coreference.compared([perfect, half], [half, perfect])["p_value"] == 1
+    assert coreference.compared([], []) is None

@@ -185,7 +185,8 @@ def test_subtitles_are_running_text(read):
         "WEBVTT\n\nNOTE x\n\nopening\n00:01.000 --> 00:02.000 line:0\n<v Ann>We bought a café,"
         "\n\n00:02.000 --> 00:03.000\nWe bought a café,\nat last.\n"
     )
-    assert read("a.txt", srt.encode("cp1252")) == read("a.vtt", vtt) == [("a", FIRST, {})]
+    assert read("a.txt", srt.encode("cp1252")) == [("a", FIRST, {})]
+    assert read("a.vtt", vtt) == [("a", f"Ann: {FIRST}", {})]
 
 
 def test_a_word_file_and_the_limit_on_what_it_unpacks_to(read, monkeypatch):

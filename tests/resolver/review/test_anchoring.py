@@ -63,3 +63,12 @@ def test_a_row_keeps_its_id_and_decisions_when_rows_move(db, tmp_path, ending):
     edited = f"{two} We left."
     assert table(BARN, one, edited) == ({"t_4": BARN, "t_1": one, "t_2": edited}, on_two)
     assert table("It rained.", "It snowed.")[0] == {"t_1": "It rained.", "t_5": "It snowed."}
+
+
+def test_a_new_row_that_reads_like_a_deleted_one_gets_none_of_its_decisions(embedded, tmp_path):
+    path, other = tmp_path / "t.csv", HOUSE.replace("new", "old")
+    run(embedded, path, f"text,guest\n{HOUSE},Ann\n{BARN},Bo")
+    with Review(embedded) as review:
+        review.reject("t_1", ROOF, by="anna")
+    texts, decisions = run(embedded, path, f"text,guest\n{BARN},Bo\n{other},Cy")
+    assert (texts, decisions) == ({"t_2": BARN, "t_3": other}, [("t_1", ROOF)])

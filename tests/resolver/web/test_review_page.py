@@ -262,3 +262,20 @@ def test_two_tabs_are_two_annotators_and_a_third_settles(browser, serve, db):
         expect(listed.get_by_role("link", name="done")).to_be_visible()
     with Resolver(db) as resolver:
         assert [x.anaphor.text for x in next(resolver.stored("a")).links] == ["Some", "The rent"]
+
+
+def test_clicks_and_keys_mix_without_a_decision_that_no_one_made(page, serve, db):
+    start(page, serve(db), db)
+    page.get_by_role("button", name="Accept").dblclick()
+    press(page, "v", "Enter")
+    expect(page.locator(".card")).to_contain_text("Held: “Some”")
+    press(page, "Escape", "k")
+    page.get_by_label("relation").select_option("set")
+    stored(page)
+    assert [decision[2] for decision in decided(db)] == ["The roof"] * 2
+    select(page, "rented")
+    press(page, "s")
+    expect(page.locator("#unsaved")).to_contain_text("was refused")
+    press(page, "u")
+    expect(page.locator("#unsaved")).to_be_empty()
+    assert labels(db) == [("part", "of"), ("set", "of")]

@@ -8,11 +8,12 @@ import { state } from "../state.js";
 
 const PAGE_SIZE = 20;
 
-function reviewCell({ id, decisions, done, done_by, disputes }) {
+function reviewCell({ id, decisions, done, done_by, disputes, unplaced }) {
   const progress = done ? "done" : decisions ? plural(decisions, "decision") : "start";
   const cell = [link("review", { id }, progress)];
   if (done_by.length)
     cell.push(element("div", { class: "note" }, `Finished: ${done_by.join(", ")}`));
+  if (unplaced) cell.push(element("div", { class: "note" }, `${unplaced} unplaced`));
   if (disputes)
     cell.push(
       element("div", {}, link("review", { id, settle: "" }, plural(disputes, "open dispute"))),

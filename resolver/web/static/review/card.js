@@ -83,11 +83,21 @@ export class Card {
     });
   }
 
+  // A verdict moves on, so a double click would decide a link that no one has seen.
+  #onClick(action, isAVerdict) {
+    return (event) => {
+      if (isAVerdict && event.detail === 2) return;
+      this.run(action);
+    };
+  }
+
   #buttons(group) {
     const actions = actionsOf(this.desk).filter((action) => action.group === group);
     return row(
       ...actions.map((action) =>
-        button(action.label, () => this.run(action.act), { title: `Key: ${keyName(action)}` }),
+        button(action.label, this.#onClick(action.act, ["a", "r"].includes(action.key)), {
+          title: `Key: ${keyName(action)}`,
+        }),
       ),
     );
   }
@@ -96,7 +106,7 @@ export class Card {
     return element(
       "li",
       attributes,
-      button(text, () => this.run(byNumber(number)), { class: "option" }),
+      button(text, this.#onClick(byNumber(number), true), { class: "option" }),
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { plural, shortened } from "../dom.js";
 import { annotator } from "../state.js";
-import { enqueue } from "./outbox.js";
+import { discard, enqueue, refusedLast } from "./outbox.js";
 import { ends, isAboutALink, Queue } from "./queue.js";
 import { overlap, Selection } from "./selection.js";
 import { Sheet } from "./sheet.js";
@@ -40,7 +40,12 @@ export class Desk {
   choose(name, value) {
     const { key } = this.queue;
     this.#chosen = { ...(this.#chosen.key === key ? this.#chosen : {}), key, [name]: value };
-    this.said = `The ${name} is stored when you accept the link.`;
+    const { state, antecedent } = this.queue.current;
+    if (["accepted", "added"].includes(state) && !this.queue.isSettling && !this.selection.span) {
+      this.#link(antecedent);
+    } else {
+      this.said = `The ${name} is stored when you accept the link.`;
+    }
   }
 
   #decide(verdict, anaphor, antecedent, more = {}, about = {}) {
@@ -104,6 +109,12 @@ export class Desk {
   }
 
   undo() {
+    const refused = refusedLast();
+    if (refused) {
+      discard(refused);
+      this.said = `Discarded: ${refused.label}, which was not stored.`;
+      return;
+    }
     const latest = this.queue.history.at(-1);
     if (!this.#has(latest, "You have no decision to undo here.")) return;
     const about = {
@@ -168,7 +179,7 @@ export class Desk {
   tap(word) {
     if (this.selection.span) return this.selection.tap(word);
     const item = this.queue.items.findLast(({ anaphor }) => overlap(anaphor, word));
-    if (item) this.queue.goTo(item.key);
+    if (item && item.key !== this.queue.key) this.queue.goTo(item.key);
     else this.selection.tap(word);
   }
 

@@ -10,15 +10,19 @@ import { annotator, newKey, unsavedDecision, unsavedDecisions } from "../state.j
 // It tells of each `change`, of each decision that is `stored`, and of each that is `refused`.
 export const outbox = Object.assign(new EventTarget(), { trouble: null });
 let isSending = false;
+let lastKey = null; // of the decision that this tab made last
 
 const tell = (type, detail) => outbox.dispatchEvent(new CustomEvent(type, { detail }));
 export const unsaved = () =>
   unsavedDecisions().filter((entry) => entry.body.by === annotator.get());
 export const waiting = () => unsaved().filter((entry) => !entry.refusal);
+export const refusedLast = () =>
+  unsaved().find((entry) => entry.refusal && entry.body.key === lastKey);
 
 export function enqueue(body, about) {
   const order = Math.max(Date.now(), (unsaved().at(-1)?.order ?? 0) + 1);
   const key = newKey();
+  lastKey = key;
   unsavedDecision(key).set({ body: { ...body, key }, ...about, order });
   send();
 }
@@ -36,12 +40,16 @@ export function retry(entry) {
 // Any other failure may pass, and the order must hold, so all that follows waits for it.
 const isRefusal = (error) => [400, 404, 409, 413, 422].includes(error.status);
 
-function refuse(entry, refusal) {
+function refuse(entry, error) {
   const undoing = unsaved().find((other) => other.body.undoes === entry.body.key);
   if (undoing) {
     for (const each of [entry, undoing]) unsavedDecision(each.body.key).forget();
   } else {
-    unsavedDecision(entry.body.key).set({ ...entry, refusal });
+    unsavedDecision(entry.body.key).set({
+      ...entry,
+      refusal: error.message,
+      isOutdated: error.status === 409,
+    });
     tell("refused", entry);
   }
 }
@@ -60,7 +68,7 @@ export async function send() {
         outbox.trouble = error.message;
         break;
       }
-      refuse(entry, error.message);
+      refuse(entry, error);
     }
     outbox.trouble = null;
     tell("change");

@@ -91,6 +91,8 @@ function start() {
     const action = screen && isInView("review") && actionFor(event, screen.desk);
     if (!action) return;
     event.preventDefault();
+    // Enter would otherwise press the button that was clicked last.
+    if (event.target.matches("button")) screen.card.node.focus({ preventScroll: true });
     screen.run(action);
   });
   send();

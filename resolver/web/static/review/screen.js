@@ -14,7 +14,8 @@ function keyHelp(desk) {
     element("span", {}, element("kbd", {}, key), ` ${label}`),
   );
   const pointing = note(
-    "Drag over two phrases to link them. Tap a word to select it, and again for the phrase around it.",
+    desk.queue.isSettling ? "" : "Drag over two phrases to link them. ",
+    "Tap a word to select it, and again for the phrase around it.",
   );
   return element(
     "details",
@@ -23,6 +24,11 @@ function keyHelp(desk) {
     element("div", { class: "row keys note" }, ...help),
     pointing,
   );
+}
+
+function colourOf({ state, settlement }) {
+  if (state !== "settled") return state;
+  return settlement.antecedent ? "accepted" : "rejected";
 }
 
 function unplaced(list) {
@@ -131,9 +137,9 @@ export class Screen {
     const items = queue.items;
     const item = items.find((each) => each.key === queue.key);
     const anaphors = (...states) =>
-      items.filter((each) => states.includes(each.state)).map((each) => each.anaphor);
+      items.filter((each) => states.includes(colourOf(each))).map((each) => each.anaphor);
     sheet.highlight("open", anaphors("open"));
-    sheet.highlight("confirmed", anaphors("accepted", "added", "settled"));
+    sheet.highlight("confirmed", anaphors("accepted", "added"));
     sheet.highlight("rejected", anaphors("rejected"));
     sheet.highlight("antecedent", item?.positions ? item.options : [item?.antecedent], 1);
     sheet.highlight("anaphor", [item?.anaphor], 2);

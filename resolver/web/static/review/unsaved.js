@@ -11,7 +11,7 @@ function line(entry) {
     "li",
     {},
     `${text} was refused. ${entry.refusal}`,
-    button("Try again", () => retry(entry)),
+    entry.isOutdated ? " Make it again on the new text." : button("Try again", () => retry(entry)),
     button("Discard", () => discard(entry)),
   );
 }

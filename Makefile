@@ -57,8 +57,8 @@ knowledge-de: $(VENV)/installed
 # Rebuild the files that hybrid ships with: all, or one, as in `make DATA=... hybrid-en-small`.
 # prepositions-* read through the judge of their size.
 # They need the extra `train`, and resume. docs/hybrid.md says what DATA must hold.
-weights: hybrid-en hybrid-en-small hybrid-en-large hybrid-de hybrid-de-small \
-	prepositions-en prepositions-en-small prepositions-de prepositions-de-small
+weights: hybrid-en hybrid-en-small hybrid-en-large hybrid-de hybrid-de-small hybrid-de-large \
+	hybrid-de-multilingual prepositions-en prepositions-en-small prepositions-de prepositions-de-small
 
 size = $(or $(word 2,$(subst -, ,$*)),base)
 

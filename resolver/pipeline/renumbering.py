@@ -25,27 +25,36 @@ def renumbered(
 ) -> Iterator[Record]:
     """`possible_ids` are those under which a record may have been stored."""
 
-    def table(record: Record) -> object:
-        is_numbered = record.is_numbered and record.file_stem
-        return is_numbered and (record.document.source, _stem(record.document.id))
+    for source, of_file in groupby(records, lambda record: record.document.source):
+        tables: dict[str, _StoredRows] = {}
+        for stem, rows in groupby(of_file, _table):
+            if not (stem and store.format):
+                yield from rows
+                continue
+            first = next(rows)
+            if stem not in tables:
+                tables[stem] = _StoredRows(store, source)
+                tables[stem].read(list(map(_stem, possible_ids(first))), _number(first.document.id))
+            yield from _in_groups(tables[stem], first, rows)  # noqa: B031 (it goes on from there)
+        for stored in tables.values():
+            stored.report_the_rest()
 
-    for is_a_table, rows in groupby(records, table):
-        if not (is_a_table and store.format):
-            yield from rows
-            continue
-        first = next(rows)
-        stored = _StoredRows(store, first.document.source)
-        stored.read(list(map(_stem, possible_ids(first))))
-        held, size = [first], 0
-        for record in rows:  # noqa: B031 (it goes on after its first record)
-            # A row can be told from an edited one only once the rows after it are known.
-            if size > MAX_HELD or not stored.free:
-                yield from stored.numbered(held)
-                held, size = [], 0
-            held.append(record)
-            size += len(record.document.text)
-        yield from stored.numbered(held)
-        stored.report_the_rest()
+
+def _table(record: Record) -> str:
+    """Nothing for a record with an id of its own. Each sheet of a workbook is a table."""
+    return _stem(record.document.id) if record.is_numbered and record.file_stem else ""
+
+
+def _in_groups(stored: "_StoredRows", first: Record, rest: Iterable[Record]) -> Iterator[Record]:
+    """A row can be told from an edited one only once the rows after it are known."""
+    held, size = [first], 0
+    for record in rest:
+        if size > MAX_HELD or not stored.free:
+            yield from stored.numbered(held)
+            held, size = [], 0
+        held.append(record)
+        size += len(record.document.text)
+    yield from stored.numbered(held)
 
 
 def _stem(id_: str) -> str:
@@ -76,11 +85,13 @@ class _StoredRows:
         query = _ROWS if self.store.format > 1 else _ROWS.replace("d.metadata", "'{}'")
         return self.store.read(query, {"ids": ids, "source": self.source}).rows
 
-    def read(self, stems: list[str]) -> None:
-        opening = self._look_up([f"{stem}_{n}" for stem in stems for n in range(1, 11)])
+    def read(self, stems: list[str], first: int) -> None:
+        near = sorted({*range(1, 11), first})
+        opening = self._look_up([f"{stem}_{number}" for stem in stems for number in near])
         for start in count(1, PAGE) if opening else ():
             stem = _stem(opening[0]["id"])
-            if not (rows := self._look_up([f"{stem}_{n}" for n in range(start, start + PAGE)])):
+            rows = self._look_up([f"{stem}_{n}" for n in range(start, start + PAGE)])
+            if not rows and start > first:
                 break
             for row in sorted(rows, key=lambda row: _number(row["id"])):
                 self.highest = _number(row["id"])
@@ -140,7 +151,8 @@ class _StoredRows:
                 pairs += [(-likeness, at, number)] if likeness >= LEAST_LIKENESS else []
         numbers: dict[int, int] = {}
         for _, at, number in sorted(pairs):
-            if at not in numbers and self.free.pop(number, None):
+            if at not in numbers and number in self.free:
+                del self.free[number]
                 numbers[at] = number
         return numbers
 

@@ -26,9 +26,10 @@ from resolver.pipeline.building import build_pipeline, opened
 from resolver.registry import DEFAULT_SIZE, HYBRID, SIZES
 from resolver.systems.hybrid.decoding import Probabilities, blended
 from resolver.systems.hybrid.judge import Judge, Tensors
+from resolver.systems.hybrid.panel import MULTILINGUAL
 from resolver.training.caching import cached_network, maker_key, network_key
 from resolver.training.calibrating import Predicted, average_precision, calibrate, figures
-from resolver.training.examples import LAYERS, ExampleMaker, JudgeExample, Labelled
+from resolver.training.examples import ExampleMaker, JudgeExample, Labelled, layers_of
 from resolver.training.fitting import Hyperparameters, fit
 from resolver.training.mention_types import ON_TYPES, fit_types, type_targets
 from resolver.training.sources import Sources, labels_key
@@ -79,7 +80,7 @@ class JudgeBuilder:
     def _maker(self, size: str) -> ExampleMaker:
         encoder = language(self.sources.code).encoders[size]
         training = self.sources.gold if self.sources.recipe.gold else self.sources.model_labelled
-        return ExampleMaker.for_new_judge(encoder, LAYERS[size], training)
+        return ExampleMaker.for_new_judge(encoder, layers_of(encoder, size), training)
 
     def _examples(self, size: str, kind: str) -> list[JudgeExample]:
         return self.maker(size).examples(self.sources.documents([kind]))
@@ -87,6 +88,8 @@ class JudgeBuilder:
     def _ensemble(self, size: str) -> Ensemble:
         """The networks that go into the file of this size."""
         recipe = self.recipes[size]
+        if recipe.networks_of:
+            return self._ensemble(recipe.networks_of)
         if recipe.student_of:
             return self._student(size, self._ensemble(recipe.student_of))
         # Networks that go through the same stages differ in their seed.
@@ -157,7 +160,7 @@ def _predicted(panel: Sequence[Ensemble], corpus: Sequence[Labelled]) -> list[Pr
 @click.command(help=__doc__)
 @click.argument("data", type=common.PATH)
 @click.option("--lang", type=click.Choice(LANGUAGES), required=True)
-@click.option("--size", type=click.Choice(SIZES), default=DEFAULT_SIZE)
+@click.option("--size", type=click.Choice([*SIZES, MULTILINGUAL]), default=DEFAULT_SIZE)
 @click.option("-o", "--output", type=common.PATH, required=True)
 @common.db_option
 def main(data: Path, lang: str, size: str, output: Path, db: str | None) -> None:

@@ -14,7 +14,7 @@ EXTRAS = {name: needs for name, needs in PROJECT["optional-dependencies"].items(
 # MPL-2.0 binds only changes to a package's own files.
 ALLOWED = {
     *"0BSD Apache-2.0 BSD BSD-2-Clause BSD-3-Clause BSL-1.0 CC0-1.0 CNRI-Python ISC".split(),
-    *"LLVM-exception MIT MIT-0 MIT-CMU MPL-2.0 PSF-2.0 Python-2.0 Zlib".split(),
+    *"BSD-2-Clause-Patent LLVM-exception MIT MIT-0 MIT-CMU MPL-2.0 PSF-2.0 Python-2.0 Zlib".split(),
 }
 # What packages write that have no SPDX expression.
 SPELLINGS = {
@@ -23,6 +23,8 @@ SPELLINGS = {
     "Apache License, Version 2.0": "Apache-2.0",
     "Apache Software License": "Apache-2.0",
     "BSD License": "BSD",
+    # PDFium brings FreeType, ICU, zlib and image libraries, each under permissive terms of its own.
+    "BSD-3-Clause, Apache-2.0, dependency licenses": "BSD-3-Clause AND Apache-2.0",
     "ISC License (ISCL)": "ISC",
     "MIT License": "MIT",
     "Mozilla Public License 2.0 (MPL 2.0)": "MPL-2.0",

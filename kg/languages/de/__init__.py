@@ -76,7 +76,11 @@ LANGUAGE = Language(
     code="de",
     english_name="German",
     pipeline="de_core_news_md",
-    encoders=_MULTILINGUAL_ENCODERS | {"base": "google-bert/bert-base-german-cased"},
+    encoders={
+        "small": _MULTILINGUAL_ENCODERS["small"],
+        "base": "google-bert/bert-base-german-cased",
+        "large": _MULTILINGUAL_ENCODERS["base"],
+    },
     multilingual_encoders=_MULTILINGUAL_ENCODERS,
     recipe=RECIPE,
     scheme="tiger",

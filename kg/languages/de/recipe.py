@@ -18,5 +18,8 @@ RECIPE = Recipe(
     judges={
         "small": JudgeRecipe(networks=2 * [ON_MODEL_LABELS]),
         "base": JudgeRecipe(networks=3 * [ON_MODEL_LABELS]),
+        "large": JudgeRecipe(networks=2 * [ON_MODEL_LABELS], partner="base"),
+        # For programs that name a copy of that encoder, which `base` read in earlier releases.
+        "multilingual": JudgeRecipe(networks_of="large"),
     },
 )

@@ -17,6 +17,8 @@ from resolver.systems.hybrid.prepositions import PrepositionModel, read_preposit
 
 log = logging.getLogger("bridgegraph")
 MULTILINGUAL = "multilingual"  # in place of a size, in the name of a judge's file
+# A judge that was trained from the `small` of an earlier release holds that one's tuned encoder.
+EARLIER_SMALL = "earlier-small"
 _read_bundled_model = cache(read_preposition_model)
 
 
@@ -109,9 +111,8 @@ class Models:
 
     def _prepositions(self, language: str, judge: Judge) -> PrepositionModel | None:
         """The bundled model, if the language has one that fits the judge's encoder."""
-        paths = [
-            bundled_weights(PREPOSITION_WEIGHTS, language, size) for size in (self.size, *SIZES)
-        ]
+        sizes = (self.size, *SIZES, EARLIER_SMALL)
+        paths = [bundled_weights(PREPOSITION_WEIGHTS, language, size) for size in sizes]
         models = [_read_bundled_model(path) for path in paths if path.exists()]
         shared = ("encoder_signature", "state_layers", "attention_layers")
         for model in models:

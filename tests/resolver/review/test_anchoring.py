@@ -72,3 +72,9 @@ def test_a_new_row_that_reads_like_a_deleted_one_gets_none_of_its_decisions(embe
         review.reject("t_1", ROOF, by="anna")
     texts, decisions = run(embedded, path, f"text,guest\n{BARN},Bo\n{other},Cy")
     assert (texts, decisions) == ({"t_2": BARN, "t_3": other}, [("t_1", ROOF)])
+
+
+def test_rows_with_ids_may_stand_between_those_without(embedded, tmp_path, caplog):
+    table = f"id,text\n,{HOUSE}\nx,It rained all day.\n,{BARN}"
+    runs = [list(run(embedded, tmp_path / "t.csv", table)[0]) for _ in range(2)]
+    assert (runs, caplog.messages) == ([["t_1", "x", "t_3"]] * 2, [])

@@ -40,6 +40,7 @@ APART = {
     "own_possessor": ("Her successor left.", "Her successor", "Her"),
     "own_part": ("Pianos and harps broke.", "Pianos and harps", "Pianos"),
     "one_and_several": ("We met Marta Quill.", "We", "Marta Quill"),
+    "people_and_country": ("Americans love America.", "Americans", "America"),
     "person_and_place": (
         "George Washington never lived in Washington.",
         "George Washington",

@@ -11,14 +11,22 @@ from bridgegraph import ModelError, Resolver, evaluate
 from kg.languages import language
 from resolver.pipeline.building import build_pipeline
 from resolver.registry import SIZES
+from resolver.settings import Settings
+from resolver.systems.bundled import bundled_weights
 from resolver.systems.hybrid import encoder, hub
 from resolver.systems.hybrid.decoding import Decoder, Probabilities
+from resolver.systems.hybrid.judge import read_judge
+from resolver.systems.hybrid.panel import Models
 from resolver.systems.hybrid.windows import WINDOW, cuts
 
 SMALL = language("en").encoders["small"]
 GERMAN = language("de").encoders["base"]
 # About ten points below what each scores, as a few links move with the processor.
-FLOORS = {"en": {"small": 70, "base": 80, "large": 78}, "de": {"small": 68, "base": 86}}
+FLOORS = {
+    "en": {"small": 70, "base": 80, "large": 78},
+    "de": {"small": 68, "base": 86, "large": 86},
+}
+RELEASED_SMALL = "bert/30522/384/608698fdbbd5785629adfb7d"  # its encoder in format 2
 WEDDING = "We went to a wedding on Saturday. The bride arrived late, and the cake was dry."
 
 
@@ -253,12 +261,20 @@ def test_each_size_holds_its_floor_and_gives_entities_and_prepositions(size, bun
     assert ("a shop in Leeds", "in") in {(f.subject.text, f.preposition) for f in found.facts}
 
 
-@pytest.mark.parametrize("size", ["small", "base"])
+@pytest.mark.parametrize("size", SIZES)
 def test_german_holds_its_floor(size, bundled, tmp_path):
     need_encoder(language("de").encoders[size])
     gold = write_gold(tmp_path / "gold.jsonl", EVERYDAY["de"])
     found = evaluate(gold, system="hybrid", size=size, db=bundled)
     assert found["resolution"]["f1"] >= FLOORS["de"][size]
+
+
+def test_a_judge_on_the_encoder_of_an_earlier_small_still_has_prepositions():
+    """Such a judge is too large to keep as a fixture, so only its card stands here."""
+    models = Models(Settings.of({"size": "small"}))
+    judge = read_judge(bundled_weights("hybrid", "en", "small"))
+    judge.card.encoder_signature = RELEASED_SMALL
+    assert models._prepositions("en", judge).card.encoder_signature == RELEASED_SMALL
 
 
 def test_a_size_chooses_the_judge_and_says_where_it_runs(embedded, cli, tmp_path):

@@ -26,6 +26,8 @@ JUDGES = {
     ("en", "large"): 2,
     ("de", "base"): 3,
     ("de", "small"): 2,
+    ("de", "large"): 2,
+    ("de", "multilingual"): 2,
 }
 SHALLOW = {"small": Layers([1], [1]), "base": Layers([2], [1, 2]), "large": Layers([1, 2], [2])}
 
@@ -88,7 +90,7 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
 
     trained = [build_judge(data, embedded, *judge) for judge in JUDGES]
     # All English networks but one have two stages. Each English judge learns types too.
-    assert trained == [6, 3, 5, 3, 2]
+    assert trained == [6, 3, 5, 3, 2, 2, 0]
     for code, size in product(("en", "de"), ("base", "small")):
         target = bundled_weights(PREPOSITION_WEIGHTS, code, size)
         run(prepositions.main, data, "--lang", code, "--size", size, "-o", target, "--db", embedded)
@@ -99,8 +101,8 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
     assert {key: len(judge.members) for key, judge in judges.items()} == JUDGES
     assert [key for key, judge in judges.items() if judge.tuned] == [("en", "small")]
     assert [code for (code, _), judge in judges.items() if judge.types] == ["en"] * 3
-    assert [judge.card.partner for judge in judges.values()] == ["", "", "base", "", ""]
-    for code, size in JUDGES:
+    assert [judge.card.partner for judge in judges.values()] == ["", "", "base", "", "", "base", ""]
+    for code, size in (judge for judge in JUDGES if judge[1] in SHALLOW):
         options = {"size": size, "facts": True, "min_confidence": 0, "store": False}
         with Resolver(embedded, language=code, **options) as resolver:
             resolved = resolver.resolve({"en": HOUSE, "de": HAUS}[code])

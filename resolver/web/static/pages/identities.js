@@ -79,13 +79,12 @@ async function page(values) {
     ...aliasLine(about.aliases),
     ...section(
       `Its entities (${about.total})`,
-      ["document", "as", "confidence", "why", "first mention", ""],
+      ["document", "as", "confidence", "why", "", "first mention"],
       about.entities.map((e) => [
         link("document", { id: e.document }, e.document),
         link("entity", { id: e.document, entity: e.entity }, e.name),
         String(e.confidence),
         e.evidence,
-        quoted(e.mentions[0]),
         about.total > 1
           ? deciding("Split off", () => ({
               verdict: "split",
@@ -94,6 +93,7 @@ async function page(values) {
               version: e.version,
             }))
           : "",
+        quoted(e.mentions[0]),
       ]),
     ),
     element(

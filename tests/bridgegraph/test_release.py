@@ -163,9 +163,9 @@ def test_the_command_reference_is_current():
 
 def test_the_docs_name_every_property_of_the_graph():
     text = (ROOT / "docs/graph.md").read_text()
-    names = {
-        n for label in schema.NODES.keys() - {"Store", "Knowledge"} for n in schema.NODES[label]
-    }
+    bookkeeping = {"Store", "Knowledge", "ConceptSource", "ConceptLabel"}
+    assert all(f"`{label}`" in text for label in bookkeeping)
+    names = {name for label in schema.NODES.keys() - bookkeeping for name in schema.NODES[label]}
     assert {name for name in names if f"`{name}`" not in text} == set()
 
 

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pytest
 from support import ROOT, need_encoder
 
-from bridgegraph import Graph
+from bridgegraph import Graph, Resolver
 from kg.cli import common
 from kg.cli.commands import kg
 from kg.languages import language
@@ -42,6 +42,10 @@ def with_real_output(page, folder, store):
         lines = [line for command in commands for line in (f"$ {command}", *printed(command))]
         return "\n".join(["```console", *lines, "```"])
 
+    # Only the judge's first use on a machine has a notice about preparing it.
+    if "$ resolve reports" in (ROOT / page).read_text():
+        with Resolver(store, system="hybrid", store=False) as resolver:
+            resolver.resolve(STORY.read_text())
     shutil.copy(STORY, folder)
     shutil.copytree(REPORTS, Path(folder, "reports"))
     with chdir(folder), patch.dict(os.environ, KG_DB=str(shutil.copy(store, folder))):

@@ -407,7 +407,8 @@ def test_every_rule_has_a_full_header_and_a_measured_precision():
     assert all(rule.captures and rule.example and rule.source for rule in RULES)
     for language in ("en", "de"):
         rules = list_rules(language=language)
-        assert [rule.priority for rule in rules] == list(range(1, len(rules) + 1))
+        assert rules[0].name == "known_part"
+        assert [rule.priority for rule in rules] == list(range(len(rules)))
         assert [r.confidence for r in rules] == sorted((r.confidence for r in rules), reverse=True)
 
 

@@ -20,6 +20,7 @@ def chains(resolution):
 EXPECTED = {
     "turn": ["Marta Quill", "I"],
     "tag": ["the standby pump", "P-101B"],
+    "known_alias": ["The feed pump", "P-101A"],
     "full_name": ["Marta Quill", "Marta Quill"],
     "middle_name": ["Marta Louise Quill", "Marta Quill"],
     "same_name": ["Leeds", "Leeds"],
@@ -40,7 +41,10 @@ EXPECTED = {
 }
 
 
-def test_each_pass_alone_joins_its_example(db):
+def test_each_pass_alone_joins_its_example(db, tmp_path):
+    (tmp_path / "plant.csv").write_text("part,whole,aliases\nfeed pump,boiler,P-101A\n")
+    with Graph(db) as graph:
+        graph.load(tmp_path / "plant.csv")
     rules = {rule.name: rule for rule in list_rules(coreference=True)}
     assert rules.keys() == EXPECTED.keys()
     for name, rule in rules.items():

@@ -69,12 +69,6 @@ def test_a_new_judge_learns_its_corpus_and_is_scored_on_what_it_did_not_see(new_
     assert new_judge.seen["resolution"]["f1"] >= 75
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="It scores 87.2 against 87.8. The threshold, 0.86, is tuned on the very predictions "
-    "that cross-validation scores, and a right link of the averaged networks falls below it.",
-)
 def test_a_new_judge_does_as_well_on_its_corpus_as_in_cross_validation(new_judge):
     assert new_judge.seen["resolution"]["f1"] >= max(new_judge.crossed["resolution"]["f1"], 70)
 

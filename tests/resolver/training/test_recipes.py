@@ -140,8 +140,9 @@ def test_a_size_without_a_recipe_is_refused(data, embedded, tmp_path):
     need("torch"), need("transformers")
     from resolver.training.bundled import main
 
-    with pytest.raises(InputError, match="German has no recipe for a large judge"):
-        run(main, data, "--lang", "de", "--size", "large", "-o", tmp_path / "w", "--db", embedded)
+    wanted = ("--lang", "en", "--size", "multilingual")
+    with pytest.raises(InputError, match="English has no recipe for a multilingual judge"):
+        run(main, data, *wanted, "-o", tmp_path / "w", "--db", embedded)
 
 
 def test_the_lines_of_the_dev_set_are_checked(tmp_path, monkeypatch):

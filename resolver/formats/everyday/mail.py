@@ -10,7 +10,7 @@ from typing import Any
 from kg.languages import LANGUAGES
 from kg.support.errors import InputError
 from resolver.formats.everyday.extracted import parsing, record
-from resolver.formats.everyday.markup import visible_text
+from resolver.formats.everyday.markup import PARAGRAPH, parsed, text_of
 from resolver.formats.record import Record, Source
 
 log = logging.getLogger("bridgegraph")
@@ -19,11 +19,16 @@ _TECHNICAL = (
     *("content-", "mime-", "received", "return-path", "x-"),
     *("dkim-", "arc-", "authentication-", "delivered-to"),
 )
-_FORWARD_SUBJECT = re.compile(r"(?i)\s*(?:\[[^\]]*\]\s*)?(?:fwd?|wg):")
+_LIST_NAME = r"(?i)\s*(?:\[[^\]]*\]\s*)?"
+_REPLY_SUBJECT = re.compile(rf"{_LIST_NAME}(?:re|aw):")
+_FORWARD_SUBJECT = re.compile(rf"{_LIST_NAME}(?:(?:fwd?|wg):|[^:]*\bdigest\b)")
+# "From: Leeds" and "On Monday the surveyor wrote:" look like a header, but have none of these.
+_OF_A_MAIL = re.compile(r"(?im)@|^\W*(?:subject|betreff):|^---")
 _FORWARD_LINE = re.compile(
     r"(?i)(?:--+ ?|Begin |Anfang der )(?:forwarded message|weitergeleiteten? Nachricht)(?: ?--|:)"
 )
 _QUOTED_HTML = "blockquote[type=cite], blockquote.gmail_quote"
+STUB_SHARE = 0.25  # a version with less of the longest one's words only points to that one
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -33,7 +38,7 @@ def read(source: Source) -> Iterator[Record]:
     data = re.sub(r"=[ \t]*(\r\n?|\n)", "=\n", source.whole().lstrip()).encode(encoding)
     with parsing(source, "a mail"):
         message: Any = email.message_from_bytes(data, policy=email.policy.default)
-        bodies = list(_bodies(message, source, _is_a_forward(message)))
+        bodies = list(_bodies(message, message, source))
         headers = {name.lower(): str(value) for name, value in message.items()}
         attached = [part.get_filename() or "unnamed" for part in message.walk() if _is_unread(part)]
     if not bodies:
@@ -45,7 +50,12 @@ def read(source: Source) -> Iterator[Record]:
 
 
 def _is_a_forward(message: Any) -> bool:
+    """A mailing list's digest is read as one too."""
     return bool(_FORWARD_SUBJECT.match(str(message.get("subject", ""))))
+
+
+def _is_a_reply(message: Any) -> bool:
+    return "in-reply-to" in message or bool(_REPLY_SUBJECT.match(str(message.get("subject", ""))))
 
 
 def _is_unread(part: Any) -> bool:
@@ -53,22 +63,49 @@ def _is_unread(part: Any) -> bool:
     return not part.is_multipart() and not is_text
 
 
-def _bodies(part: Any, source: Source, is_a_forward: bool) -> Iterator[str]:
+def _bodies(part: Any, message: Any, source: Source) -> Iterator[str]:
     """The text of each part that a mail program shows, with the mails that this one encloses."""
     if part.get_content_type() == "multipart/alternative":
-        versions = [list(_bodies(inner, source, is_a_forward)) for inner in part.get_payload()]
-        yield from next(filter(any, versions), versions[0] if versions else [])
+        for version in _full_versions(part, source)[:1]:
+            yield from _bodies(version, message, source)
     elif part.is_multipart():
         is_a_mail = part.get_content_maintype() == "message"
         for inner in part.get_payload():
-            yield from _bodies(inner, source, _is_a_forward(inner) if is_a_mail else is_a_forward)
+            yield from _bodies(inner, inner if is_a_mail else message, source)
     elif not _is_unread(part):
-        text = _decoded(part)
-        is_whole = source.all_text or is_a_forward or bool(_FORWARD_LINE.search(text))
-        if part.get_content_subtype() == "html":
-            text = visible_text(text, source, "" if is_whole else _QUOTED_HTML)
-        text = "\n".join(text.splitlines()).strip()
-        yield text if source.all_text else _without_quotations(text, is_whole) or text
+        is_whole = _is_a_forward(message) or bool(_FORWARD_LINE.search(_decoded(part)))
+        text = _text(part, source, "" if is_whole or source.all_text else _QUOTED_HTML)
+        if source.all_text:
+            yield text
+        else:
+            new = _without_quotations(text, is_whole, _is_a_reply(message), source)
+            yield new or _text(part, source)
+
+
+def _full_versions(alternatives: Any, source: Source) -> list[Any]:
+    """Without those that are empty, or only say that the mail is best read as HTML."""
+
+    def size(version: Any) -> int:
+        parts = (part for part in version.walk() if not (part.is_multipart() or _is_unread(part)))
+        return sum(len(_text(part, source).split()) for part in parts)
+
+    sizes = [(version, size(version)) for version in alternatives.get_payload()]
+    longest = max((words for _, words in sizes), default=0)
+    return [version for version, words in sizes if words >= longest * STUB_SHARE]
+
+
+def _text(part: Any, source: Source, quoted: str = "") -> str:
+    """What `quoted` selects of HTML becomes a line with `>`, as in plain text."""
+    text = _decoded(part)
+    if part.get_content_subtype() == "html":
+        page = parsed(text, source)
+        for node in reversed(page.css(quoted) if quoted else []):
+            node.replace_with(f"{PARAGRAPH}>{PARAGRAPH}")
+        text = text_of(page)
+    elif str(part.get_param("delsp")).lower() == "yes":  # A line may end within a word.
+        text = re.sub(r" \r?\n>* ?", "", text)
+    # A mailbox file escapes each line that opens with "From".
+    return "\n".join(re.sub(r"^>(?=From )", "", line) for line in text.splitlines()).strip()
 
 
 def _decoded(part: Any) -> str:
@@ -86,7 +123,7 @@ def _decoded(part: Any) -> str:
         return str(webencodings.decode(content, labelled if is_possible else "windows-1252")[0])
 
 
-def _without_quotations(text: str, is_a_forward: bool) -> str:
+def _without_quotations(text: str, is_a_forward: bool, is_a_reply: bool, source: Source) -> str:
     """Of a forward, only the headers of the mails within it are left out."""
     from mailparser_reply import EmailReplyParser
 
@@ -97,9 +134,15 @@ def _without_quotations(text: str, is_a_forward: bool) -> str:
         unquoted = [line for line in lines if not line.startswith(">")]
         if is_a_forward:
             kept.append([line.lstrip("> ") for line in lines if not _FORWARD_LINE.search(line)])
-        elif not reply.headers or unquoted != lines:
+        elif not reply.headers or unquoted != lines or not lines:
             kept.append(unquoted)  # The sender may answer between the quoted lines, or below them.
-        else:
-            break  # Outlook marks no line, and all that follows its header is quoted.
+        elif not (is_a_reply or _OF_A_MAIL.search(reply.headers)):
+            kept.append(reply.content.splitlines())
+        else:  # Outlook marks no line, and all that follows its header is quoted.
+            if not is_a_reply and any(kept):
+                log.warning(
+                    "%s: left out the mail that it quotes; --all-text reads it.", source.name
+                )
+            break
     paragraphs = re.split(r"\n\s*\n", "\n\n".join(map("\n".join, kept)).strip())
     return "\n\n".join(paragraphs)

@@ -1,6 +1,7 @@
 """HTML and Markdown: the text that a reader sees, a paragraph for each block."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
@@ -17,10 +18,10 @@ _HIDING = ("display:none", "display: none", "visibility:hidden", "visibility: hi
 # What a reader does not see, and code and citation marks, which are no prose.
 _LEFT_OUT = ", ".join(
     [
-        "noscript, select, rt, pre code, [hidden], dialog:not([open])",
+        "noscript, select, rt, del, pre code, [hidden], dialog:not([open])",
         *(f'[style*="{style}" i]' for style in _HIDING),
         'sup.reference, sup a[href*="#"], a[href^="#"] > sup, [role=doc-noteref]',
-        'a[href^="#footnote-ref"], a[href^="#endnote-ref"]',
+        'a[href^="#footnote-ref"], a[href^="#endnote-ref"], sup.noprint, .mw-editsection',
     ]
 )
 # What a page itself declares to stand beside its content.
@@ -28,12 +29,14 @@ _LANDMARKS = (
     "nav, aside, body > footer, [role=navigation], [role=complementary], [role=contentinfo], "
     "[role=banner], [role=search], [role=dialog], [role=alertdialog]"
 )
+# trafilatura would drop these from a sentence, or make a paragraph of each.
+_INLINE = "time, code, kbd, samp, tt, var, q, ins, label, p button"
 _BLOCKS = (
     "address article aside blockquote button caption dd details div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table "
     "td th tr ul"
 ).replace(" ", ",")
-_PARAGRAPH, _LINE = "\u2029", "\u2028"
+PARAGRAPH, _LINE = "\u2029", "\u2028"
 
 
 def parsed(html: str, source: Source, left_out: str = "") -> Any:
@@ -58,18 +61,18 @@ def parsed(html: str, source: Source, left_out: str = "") -> Any:
 
 def text_of(page: Any) -> str:
     for node in page.css(_BLOCKS):
-        node.insert_before(_PARAGRAPH)
-        node.insert_after(_PARAGRAPH)
+        node.insert_before(PARAGRAPH)
+        node.insert_after(PARAGRAPH)
     for node in page.css("br"):
         node.insert_after(_LINE)
     text = re.sub(r"[ \t\r\n\f]+", " ", page.body.text() if page.body else "")
-    blocks = re.split(rf"{_PARAGRAPH}|{_LINE} ?{_LINE}", text)
+    blocks = re.split(rf"{PARAGRAPH}|{_LINE} ?{_LINE}", text)
     paragraphs = (re.sub(f" ?{_LINE} ?", "\n", block).strip() for block in blocks)
     return "\n\n".join(filter(None, paragraphs))
 
 
-def visible_text(html: str, source: Source, left_out: str = "") -> str:
-    return text_of(parsed(html, source, left_out))
+def visible_text(html: str, source: Source) -> str:
+    return text_of(parsed(html, source))
 
 
 def read_html(source: Source) -> Iterator[Record]:
@@ -86,9 +89,14 @@ def read_html(source: Source) -> Iterator[Record]:
 
 
 def _main_text(page: Any, source: Source) -> str:
-    import trafilatura
-    from trafilatura.settings import use_config
+    # Its import warns that a SOCKS proxy would need another package, but nothing is fetched here.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "SOCKS support")
+        import trafilatura
+        from trafilatura.settings import use_config
 
+    for node in reversed(page.css(_INLINE)):
+        node.unwrap()
     # Below its usual least size it would fall back on the whole page, without the paragraphs.
     config = use_config()
     config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = str(LEAST_MAIN_TEXT)

@@ -81,9 +81,11 @@ def _without_running_heads(pages: Pages) -> Pages:
         each for page in pages for each in set(map(shape, page[:MAX_HEAD] + page[-MAX_HEAD:]))
     )
 
+    numbers = {str(number + 1) for number in range(len(pages))}
+
     def is_repeated(line: str) -> bool:
         is_common = edges[shape(line)] > max(1, len(pages) / 3)
-        return (is_common and not line.endswith(".")) or line.isdecimal()
+        return (is_common and not line.endswith(".")) or line in numbers
 
     def body(page: list[str]) -> list[str]:
         head, foot = (len(list(takewhile(is_repeated, x[:MAX_HEAD]))) for x in (page, page[::-1]))

@@ -21,7 +21,8 @@ _UNNUMBERED = re.compile(r"(?:\A|\n\n)(?=.*-->)")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
 _STYLE = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
 _CHANGE = re.compile(r"^(?:>>+|[-–](?!\d))\s*")  # of the speaker
-_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|\([A-Z ]{3,}\)|[♪♫]+")
+_ANY_LABEL = re.compile(r"[^:<>\n]{1,60}:(?=\s)")
+_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*[^().!?]\)$|\([A-Z ]{3,}\)|[♪♫]+")
 
 
 def read_srt(source: Source) -> Iterator[Record]:
@@ -52,17 +53,20 @@ def _read(source: Source, kind: str) -> Record:
     return record(source, kind, _turns(_lines(cues, source.all_text)))
 
 
-def _lines(cues: Iterable[Any], with_sounds: bool) -> Iterator[tuple[str, bool, str]]:
+def _lines(cues: list[Any], with_sounds: bool) -> Iterator[tuple[str, bool, str]]:
     """For each line its speaker, whether it marks a change of speaker, and its words."""
     speaker = ""
+    # Zoom opens every cue with the name that someone chose, which need not look like a name.
+    is_labelled = all(_ANY_LABEL.match(cue.raw_text) for cue in cues)
     for cue in cues:
         for line in _VOICE.sub(lambda voice: f"\n{voice[0]}", cue.raw_text).splitlines():
             voice = _VOICE.match(line)
             words, is_change = _CHANGE.subn("", html.unescape(_STYLE.sub("", line)).strip())
-            label = TURN.match(f"{words} ")
+            chosen = is_labelled and cue.raw_text.startswith(line) and _ANY_LABEL.match(words)
+            label = chosen or TURN.match(f"{words} ")
             if voice:
                 speaker = html.unescape(voice[1]).strip()
-            elif label and label[0].endswith(":") and words[0].isupper():
+            elif label and label[0].endswith(":") and (chosen or words[0].isupper()):
                 speaker, words = label[0].rstrip(": "), words[label.end() :]
             elif is_change:
                 speaker = ""

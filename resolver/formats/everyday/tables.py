@@ -84,7 +84,7 @@ def _fit(source: Source, delimiter: str, quoting: Any) -> tuple[bool, bool, bool
 
 def _header(rows: Sequence[Row], source: Source) -> int | None:
     """The first of the rows that look most like column names. None if data comes first."""
-    opening = [cells for _, cells in rows[:MAX_TITLE]]
+    opening = [cells for _, cells in rows[: MAX_TITLE + 1]]
     naming = [
         at
         for at, cells in enumerate(opening)

@@ -11,7 +11,7 @@ from resolver.formats.record import Record, Source
 
 _TEXT_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 # mammoth drops these with the text that they hold, such as a field's result.
-_WRAPPERS = ("{*}fldSimple", "{*}customXml", "{*}moveTo", "{*}dir", "{*}bdo")
+_WRAPPERS = ("{*}fldSimple", "{*}customXml", "{*}moveTo", "{*}dir", "{*}bdo", "{*}oMathPara")
 _HIDES = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]"
 
 
@@ -41,6 +41,7 @@ def _as_shown(archive: zipfile.ZipFile, with_hidden: bool) -> IO[bytes]:
             if name in _TEXT_PARTS:
                 tree = etree.fromstring(content)
                 etree.strip_tags(tree, *_WRAPPERS)
+                _write_out_equations(tree)
                 hidden = select(tree, f"//w:r[{_HIDES}]")
                 for style in styles:
                     by_style = "w:rPr/w:rStyle/@w:val = $id or ../w:pPr/w:pStyle/@w:val = $id"
@@ -50,3 +51,15 @@ def _as_shown(archive: zipfile.ZipFile, with_hidden: bool) -> IO[bytes]:
                 content = etree.tostring(tree)
             copy.writestr(name, content)
     return shown
+
+
+def _write_out_equations(tree: Any) -> None:
+    """mammoth drops them, so each becomes a run of its characters."""
+    from lxml import etree
+
+    namespace = etree.QName(tree).namespace
+    for equation in list(tree.iter("{*}oMath")):
+        characters = "".join(equation.itertext("{*}t"))
+        equation.clear()
+        equation.tag = f"{{{namespace}}}r"
+        etree.SubElement(equation, f"{{{namespace}}}t").text = characters

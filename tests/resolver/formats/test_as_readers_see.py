@@ -1,5 +1,6 @@
 """No word of a file is lost, and what is not the document's own is left out."""
 
+import html
 import io
 import json
 import zipfile
@@ -75,6 +76,13 @@ def test_a_page_without_an_article_is_read_whole(read, body, text):
     assert read("a.html", f"<html><body>{body}</body></html>") == text
 
 
+def test_inline_elements_stay_in_their_sentence(read):
+    inner = "On <time>3 May</time> the <code>root</code> fee was <del>ten</del> <ins>nine</ins>."
+    marks = "<sup class=noprint>[citation needed]</sup><span class=mw-editsection>[edit]</span>"
+    page = f"<body><article><p>{BOTH}{marks}</p><p>{inner}</p></article></body>"
+    assert read("a.html", page) == f"{BOTH}\n\nOn 3 May the root fee was nine."
+
+
 def mail(body="", subject="Holiday", **how):
     message = EmailMessage()
     message["Subject"] = subject
@@ -90,9 +98,11 @@ def test_all_of_a_mails_body_is_read(read):
     blank = mail()
     blank.add_alternative(f"<p>{ONE}</p><p>{TWO}</p>", subtype="html")
     enclosing = mail(ONE)
+    stub = mail("HTML!")
+    stub.add_alternative(f"<p>{ONE}</p><p>{TWO}</p>", subtype="html")
     enclosing.add_attachment(mail(TWO))
     only_enclosing = mail(mail(APART))
-    for message in (split, blank, enclosing, only_enclosing):
+    for message in (split, blank, stub, enclosing, only_enclosing):
         assert read("a.eml", bytes(message)) == APART
 
 
@@ -109,6 +119,11 @@ HEADER = "From: Bo <bo@example.org>\nSent: Monday, March 4, 2024\nTo: Ann\nSubje
         (f"{APART}\n\n-----Original Message-----\n{HEADER}\n\nWe saw a barn.", {}),
         (f"{APART}\n\n{HEADER}\n\nWe saw a barn.", {}),
         (f"<p>{ONE}<p>{TWO}<blockquote type=cite>a barn</blockquote>", {"subtype": "html"}),
+        (f"{ONE}\n\n-----Original Message-----\n{HEADER}\n\n> A barn, a barn?\n{TWO}", {}),
+        (
+            f"<p>{ONE}<p>{html.escape(WROTE)}<blockquote type=cite>a barn</blockquote><p>{TWO}",
+            {"subtype": "html"},
+        ),
     ],
 )
 def test_a_reply_is_read_without_what_it_quotes(read, body, how):
@@ -122,6 +137,28 @@ def test_a_forward_and_a_list_are_no_quotations(read):
     assert read("a.eml", bytes(marked)) == read("a.eml", bytes(named)) == APART
     listed = f"We need:\n- a ladder\n- a saw\n\nBest regards are due.\n{TWO}"
     assert read("a.eml", bytes(mail(listed))) == listed
+
+
+@pytest.mark.parametrize(
+    "middle", ["From: York\nTo: Leeds\nDate: 3 June 2024\n\n", "On 3 May the surveyor wrote:\n"]
+)
+def test_what_only_looks_like_a_header_is_read(read, middle):
+    assert read("a.eml", bytes(mail(f"{ONE}\n\n{middle}{TWO}"))) == f"{ONE}\n\n{middle}{TWO}"
+
+
+def test_a_digest_is_read_and_a_doubtful_quotation_is_reported(read, caplog):
+    body = f"{ONE}\n\n{HEADER}\n\n{TWO}"
+    assert read("a.eml", bytes(mail(body, subject="Homes Digest, Vol 3"))) == APART
+    assert read("a.eml", bytes(mail(body, subject="Re: Holiday"))) == ONE
+    assert "left out" not in caplog.text
+    assert read("a.eml", bytes(mail(body))) == ONE
+    assert "a.eml: left out the mail that it quotes" in caplog.text
+
+
+def test_what_transport_did_to_the_lines_is_undone(read):
+    flowed = mail("We rented a ho \nuse.", params={"format": "flowed", "delsp": "yes"})
+    assert read("a.eml", bytes(flowed)) == ONE
+    assert read("a.eml", bytes(mail(f"{ONE}\n>From May on."))) == f"{ONE}\nFrom May on."
 
 
 @pytest.mark.parametrize(
@@ -153,6 +190,8 @@ def vtt(*cues):
             ["Ann: We left", "Ann: at 10:30.", "Bo: She said: yes."],
             "Ann: We left at 10:30.\nBo: She said: yes.",
         ),
+        (["Ann: Why?", "iPad von Bo: So.", "c.ng: No."], "Ann: Why?\niPad von Bo: So.\nc.ng: No."),
+        (["(door slams)", "(I knew it.)"], "(I knew it.)"),
         (["&gt;&gt; We rented a", "[Music]", "house. ♪", "&gt;&gt; Why?"], f"{ONE}\nWhy?"),
         ([" \nwe<00:00:00.100><c> left</c>", "we left\n ", "", " \nearly"], "we left early"),
     ],
@@ -202,6 +241,11 @@ def test_a_word_file_has_its_fields_and_not_its_hidden_text(read):
     assert read("a.docx", content, all_text=True).count("barn") == 2
 
 
+def test_a_word_file_has_the_characters_of_its_equations(read):
+    equation = b"<m:oMath><m:r><m:t>x</m:t></m:r><m:r><m:t>=2</m:t></m:r></m:oMath>"
+    assert read("a.docx", word_file(b"<w:r><w:t>X</w:t></w:r>", equation)) == "We rented x=2"
+
+
 def test_entity_declarations_are_refused_in_word_files_and_workbooks(read):
     declaration = b'<!DOCTYPE x [<!ENTITY e "barn">]>'
     openpyxl.Workbook().save(book := io.BytesIO())
@@ -244,6 +288,14 @@ def test_a_pdfs_heads_bold_and_hyphens(read):
         "in Baden-Baden, in pre- and post-war style."
     )
     assert read("a.pdf", pdf(*pages), all_text=True).count("Members") == 2
+
+
+def test_a_year_at_the_foot_is_no_page_number(read):
+    assert read("a.pdf", pdf(["It was built in", "1984"], ["by us."])).split()[-3] == "1984"
+
+
+def test_a_table_may_have_twenty_rows_of_title(read):
+    assert read("a.csv", "Note,\n" * 20 + f"id,text\n1,{BOTH}\n") == BOTH
 
 
 @pytest.mark.xfail(strict=True, reason="No library that we tried tells a footnote from the text.")

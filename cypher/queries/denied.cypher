@@ -4,7 +4,7 @@
 MATCH (sentence:Sentence)-[:HAS_MARKABLE]->(m:Markable)
 WHERE m.negated
 RETURN m.doc AS document, m.sentence AS sentence_number, 'phrase' AS kind, m.text AS denied,
-  '' AS about, sentence.text AS sentence
+  '' AS about, '' AS modality, sentence.text AS sentence
 ORDER BY document, sentence_number, denied
 LIMIT $limit
 UNION ALL
@@ -13,6 +13,6 @@ WHERE s.negated AND s.modality IN ['asserted', 'reported', 'possible']
 OPTIONAL MATCH (s)-[a:ARGUMENT]->(e:Entity)
 WHERE a.role IN ['subject', 'object']
 RETURN s.doc AS document, s.sentence AS sentence_number, 'statement' AS kind, s.text AS denied,
-  coalesce(e.name, '') AS about, sentence.text AS sentence
+  coalesce(e.name, '') AS about, s.modality AS modality, sentence.text AS sentence
 ORDER BY document, sentence_number, denied, about
 LIMIT $limit

@@ -165,6 +165,8 @@ class ClauseHints:
     subject_control: frozenset[str] = frozenset()
     object_control: frozenset[str] = frozenset()  # told her to come
     small_clause_verbs: frozenset[str] = frozenset()  # let it run; found it broken
+    # They take an object and an adjective, and give that state a modality: found him guilty.
+    judging_verbs: Mapping[str, str] = field(default_factory=dict)
     noun_endings: tuple[str, ...] = ()  # of rare nouns that a tagger takes for adjectives
 
 

@@ -79,6 +79,9 @@ class _Stretch:
         has_a_second_half = any(word.form in self.hints.alternatives for word in self.words[stop:])
         if cue is last and cue.form in self.hints.negations and not has_a_second_half:
             return  # "Neither seal" speaks of two that are there, unlike "neither rust nor wear".
+        opens = [word.pos for word in self.words[first + 1 : stop + 1]]
+        if cue.form in self.hints.negations and opens == ["ADP", "PROPN"]:
+            return  # "Not in London" denies no London, unlike "not in distress".
         # What someone denies with "the" is a known thing, such as a rumour, and is there.
         is_preposition = last.pos == "ADP" and cue.form not in self.hints.negations
         is_determiner = cue.form in self.hints.negative_words

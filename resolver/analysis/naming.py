@@ -94,8 +94,10 @@ def worded(analysis: Analysis, m: Markable, preposition: str | None = None) -> s
         len(tokens),
     )
     ends_well = stop == len(tokens) or tokens[stop - 1].pos in ("NOUN", "PROPN", "NUM")
+    # "The guards at the girl's school" are not "the guards at the girl".
+    cuts_a_possessor = stop < len(tokens) - 1 and tokens[stop].tag == "POS"
     most_words = 2 * MAX_NAME_WORDS if m.coordinated else MAX_NAME_WORDS
-    if not ends_well or stop > most_words:
+    if not ends_well or cuts_a_possessor or stop > most_words:
         stop = head + 1
     first = max(head + 1 - MAX_NAME_WORDS, 0)
     if m.name:

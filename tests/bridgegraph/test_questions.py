@@ -49,6 +49,15 @@ def test_the_named_queries(resolver):
     assert ("statement", "did not replace", "the window") in [row[:3] for row in denied]
 
 
+def test_the_queries_say_to_whom_and_who_only_claims_it(db):
+    with Resolver(db, statements=True, language="en") as resolver:
+        resolver.resolve("Anna gave Tom the report. Anna gave a talk. She denied that it was late.")
+        given = asked(resolver, "who_did", "subject object others", verb="give")
+        denied = asked(resolver, "denied", "kind modality")
+    assert given == [("Anna", "the report", ["to Tom"]), ("Anna", "a talk", [])]
+    assert denied == [("statement", "reported")]
+
+
 def test_a_part_that_is_written_as_such_needs_no_link(db):
     with Resolver(db, statements=True, language="en") as resolver:
         resolver.resolve("The pump stopped. Its seal failed. The shaft of the pump did not fail.")

@@ -55,5 +55,8 @@ CLAUSE_HINTS = ClauseHints(
         "let make help have get keep leave see hear watch find consider want hold declare allow "
         "expect cause enable require need ask"
     ),
+    judging_verbs=by_word(
+        asserted="find make keep leave render", reported="declare consider deem judge pronounce"
+    ),
     noun_endings=("a", "is", "um", "megaly", "pathy", "ness", "ion"),
 )

@@ -20,6 +20,7 @@ SUBJECT, OBJECT, ATTRIBUTE = "subject", "object", "attribute"
 RECIPIENT = "to"  # the role of an indirect object, in every language
 MAX_DEPTH = 50  # of clauses through which a subject is followed
 _INDIRECT = ("dative", "iobj", "da")
+_AGENT_LABELS = ("agent", "sbp", "case", "mo", "conj")
 _RELATIVE_TAGS = ("WDT", "WP", "PRELS")
 _RELATIVE_LABELS = ("relcl", "acl:relcl", "rc")
 
@@ -53,6 +54,8 @@ class Roles:
             Filler(role, conjunct)
             for role, word in self._fillers(clause)
             for conjunct in with_conjuncts(word)
+            # In "Anna, who left, and Tom", it was not Tom who left.
+            if word is not clause.noun or conjunct.index < clause.verb.index or conjunct is word
         ]
 
     def _fillers(self, clause: Clause) -> Iterator[Filler]:
@@ -78,7 +81,7 @@ class Roles:
 
     def _role_after(self, preposition: Word, is_passive: bool) -> str:
         # Where the scheme has a label for an agent, the parser has told it from "by Monday".
-        may_be_agent = is_passive and preposition.label in ("agent", "sbp", "case", "mo")
+        may_be_agent = is_passive and preposition.label in _AGENT_LABELS
         if may_be_agent and preposition.form in self.hints.agent_prepositions:
             return SUBJECT
         return self.contractions.get(preposition.form, preposition.form)

@@ -114,11 +114,17 @@ class Clause:
         if not self.is_participle:
             return False
         if not auxiliaries:
-            return self.attachment != MAIN and not self.having(s.OBJECT) and not self._has_subject()
+            is_free = not self._has_subject() or self._continues_a_passive()
+            return self.attachment != MAIN and not self.having(s.OBJECT) and is_free
         # "Ist gekommen" is a perfect, and "ist beschädigt" a passive, which TIGER calls `pd`.
         nearest = auxiliaries[-1]
         is_perfect = nearest.lemma == hints.perfect_auxiliary and self.verb.label != "pd"
         return nearest.lemma in hints.passive_auxiliaries and not is_perfect
+
+    def _continues_a_passive(self) -> bool:
+        """Two were killed and five injured."""
+        helpers = self.parent.auxiliaries if self.parent and self.attachment == CONJOINED else []
+        return any("pass" in word.label for word in helpers)
 
     def _has_subject(self) -> bool:
         return any(word.label == "nsubj" for word in self.dependents)

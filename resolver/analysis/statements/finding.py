@@ -16,11 +16,12 @@ from resolver.analysis.statements.arguments import (
     with_conjuncts,
 )
 from resolver.analysis.statements.clauses import Clause, find_clauses
-from resolver.analysis.statements.modality import Moods
+from resolver.analysis.statements.modality import POSSIBLE, Moods
 from resolver.analysis.statements.negation import ASSERTED, Negations
 from resolver.analysis.syntax import Word
 
 BE = "be"  # the lemma of a copula, in every language
+_CORE = (SUBJECT, OBJECT, ATTRIBUTE)
 _BEFORE_A_VERB = ("AUX", "PART", "ADV")
 
 
@@ -79,8 +80,30 @@ class _Reader:
                 if not self.negations.is_passed_over(filler.word)
             ]
             for state in with_conjuncts(clause.state) if clause.state else [None]:
-                yield self._statement(clause, fillers, state)
+                for part in self._denied_apart(fillers):
+                    yield self._statement(clause, part, state)
+            yield from self._by_small_clause(clause, fillers)
         yield from filter(None, map(self._by_participle, self.words))
+
+    def _denied_apart(self, fillers: list[Filler]) -> list[list[Filler]]:
+        """The words "had a cough and no fever" say two things, of which only one is negated."""
+        for role in _CORE:
+            group = [filler for filler in fillers if filler.role == role]
+            denied: list[Filler] = []
+            for filler in group:
+                if self._is_denied(filler.word, after_a_denial=bool(denied)):
+                    denied.append(filler)
+            affirmed = [filler for filler in group if filler not in denied]
+            if affirmed and any(self.negations.is_negative(filler.word) for filler in denied):
+                return [[f for f in fillers if f not in part] for part in (denied, affirmed)]
+        return [fillers]
+
+    def _is_denied(self, word: Word, after_a_denial: bool) -> bool:
+        if (position := self.positions[word.index]) is None:
+            return after_a_denial
+        markable = self.markables[position]
+        follows_or = self.words[markable.extent.first - 1].form in self.hints.alternatives
+        return markable.negated or (after_a_denial and follows_or)
 
     def _unless_a_deadline(self, filler: Filler) -> Filler:
         """Monday has done nothing in "it was replaced by Monday"."""
@@ -96,7 +119,7 @@ class _Reader:
         first, last = self._predicate(clause, state)
         verb = self.tokens[clause.verb.index]
         is_copula = clause.verb.lemma in self.language.copulas
-        core = [word for role, word in fillers if role in (SUBJECT, OBJECT, ATTRIBUTE)]
+        core = [word for role, word in fillers if role in _CORE]
         is_negated = self.negations.is_negated(clause)
         if state and state is not clause.state:  # worn but not broken; not worn but broken
             is_negated = self.negations.negates_later_state(clause, state)
@@ -135,6 +158,32 @@ class _Reader:
 
     def _is_empty(self, position: int) -> bool:
         return self.markables[position].expletive
+
+    def _by_small_clause(self, clause: Clause, fillers: list[Filler]) -> Iterator[FoundStatement]:
+        """The words "he was found not guilty" say that he is not guilty."""
+        if clause.state or clause.verb.lemma not in self.hints.judging_verbs:
+            return
+        things = [Filler(SUBJECT, word) for role, word in fillers if role == OBJECT]
+        for word in clause.dependents:
+            if not (things and word.pos == "ADJ" and word.label in ("oprd", "ccomp", "xcomp")):
+                continue
+            start, end = self.tokens[word.index].offsets
+            # Who "was not found guilty" may be so or not.
+            is_open = self.negations.is_negated(clause) or any(
+                self.negations.is_negative(each) for role, each in fillers if role in _CORE
+            )
+            modality = POSSIBLE if is_open else self.moods.modality(clause)
+            if modality == ASSERTED:
+                modality = self.hints.judging_verbs[clause.verb.lemma]
+            yield FoundStatement(
+                *(start, end, start, end),
+                lemma=BE,
+                state=word.form,
+                negated=self.negations.is_negative(word),
+                modality=modality,
+                sentence=self.sentences[word.index],
+                arguments=self._arguments(things),
+            )
 
     def _by_participle(self, word: Word) -> FoundStatement | None:
         """The phrase "the cracked casing" says that the casing is cracked."""

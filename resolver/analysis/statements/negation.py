@@ -22,7 +22,8 @@ class Negations:
         openers = [word, *word.having(s.DETERMINER, s.CONJUNCTION)]
         if any(each.form in self.hints.negative_words for each in openers):
             return True
-        return any(child.label == "neg" and self._negates(child) for child in word.children)
+        before = (child for child in word.children if child.index < word.index)
+        return any(child.label == "neg" and self._negates(child) for child in before)
 
     def is_passed_over(self, word: Word) -> bool:
         """The bearing, in "she replaced the seal but not the bearing"."""
@@ -33,14 +34,18 @@ class Negations:
         return range(max(first - 1, 0), first + 1)
 
     def _sets_one_apart(self, at: int) -> Word | None:
-        """The phrase after this word, if it is a negation and the phrase one of several."""
+        """The phrase after this word, if it is a negation of that phrase and not of the verb."""
         if at + 1 == len(self.words) or self.words[at].form not in self.hints.contrasting_negations:
             return None
         word = self.words[at + 1]
         noun = word if word.pos in s.NOMINAL else self.words[word.head]
         is_one_of_several = noun.function == s.CONJUNCT or len(with_conjuncts(noun)) > 1
+        # English negates a full verb from before it, and so not in "arrested, but not in Leeds".
+        verb = self.words[self.words[at].head]
+        is_late = verb.pos == "VERB" and verb.tag.startswith("VB") and verb.index < at
+        is_apart = is_one_of_several or (is_late and word.pos == "ADP" and verb.lemma != "be")
         is_a_phrase = noun.pos in s.NOMINAL and noun.index > at
-        return noun if is_a_phrase and is_one_of_several and self._negates(self.words[at]) else None
+        return noun if is_a_phrase and is_apart and self._negates(self.words[at]) else None
 
     def is_denied(self, clause: Clause) -> bool:
         """It is negated, or has a negative phrase of its own."""

@@ -46,6 +46,8 @@ def denied_heads(text, code):
         ("Smith denied that he took the money.", ""),
         ("The patient is not free of pain.", ""),
         ("Admission is free.", ""),
+        ("He was not in London.", ""),
+        ("She is not in distress.", "distress"),
         ("No fever, severe cough.", "fever"),
         ("The fracture was ruled out.", "fracture"),
         ("Neither candidate came.", ""),

@@ -85,6 +85,29 @@ def described(document, code):
         ("The pump almost failed.", "fail(subject pump) possible"),
         ("Anna replaced the seal but not the bearing.", "replace(subject Anna, object seal)"),
         ("The seal was replaced by Monday.", "replace(object seal, by Monday)"),
+        (
+            "He has a cough and no fever or chills.",
+            "have(subject He, object cough); not have(subject He, object fever, object chills)",
+        ),
+        ("There were no leaks and two cracks.", "be(subject cracks); not be(subject leaks)"),
+        ("Neither the seal nor the shaft failed.", "not fail(subject seal, subject shaft)"),
+        ("He was arrested not in York but in Leeds.", "arrest(object He, in Leeds)"),
+        ("The pump stands in the cellar, not in the shed.", "stand(subject pump, in cellar)"),
+        ("Two people were killed and five injured.", "kill(object people); injure(object five)"),
+        (
+            "The prince was not only bribed by Anna, but also by Tom.",
+            "bribe(object prince, subject Anna, subject Tom)",
+        ),
+        (
+            "Anna, who left, and Tom came back.",
+            "leave(subject Anna); come(subject Anna, subject Tom)",
+        ),
+        (
+            "We found the seal defective.",
+            "find(subject We, object seal); be defective(subject seal)",
+        ),
+        ("Tom was found not guilty.", "find(object Tom); not be guilty(subject Tom)"),
+        ("Tom was not found guilty.", "not find(object Tom); be guilty(subject Tom) possible"),
         ("The test showed that the seal had failed.", "show(subject test); fail(subject seal)"),
     ],
 )

@@ -69,6 +69,12 @@ def test_what_does_not_agree_stays_apart(embedded):
         assert [(r.text, chains(r)) for r in resolver.resolve_texts(APART) if chains(r)] == []
 
 
+def test_a_name_does_not_end_at_a_possessor(embedded):
+    with Resolver(embedded, store=False) as resolver:
+        result = resolver.resolve("The guards at the girl's school left. They were tired.")
+    assert [e.name for e in result.entities if len(e.mentions) > 1] == ["the guards"]
+
+
 def test_german_and_speakers(embedded):
     texts = [
         "Anna Berg kaufte ein altes Haus. Im Haus stand Wasser. Frau Berg weinte.",

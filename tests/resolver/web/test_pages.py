@@ -195,6 +195,7 @@ def test_search_and_paging(page, serve, db):
     page.get_by_label("Search").fill("athens 17 ")
     page.keyboard.press("Enter")
     expect(page.locator("#page-documents .result")).to_contain_text("1 to 1 of 1")
+    expect(page.get_by_role("cell", name="We saw Athens")).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_the_evidence_hides_no_focused_phrase(page, serve, embedded):

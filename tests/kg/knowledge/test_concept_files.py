@@ -42,7 +42,8 @@ def relations(path, **options):
     [
         ("a.csv", TABLE),
         ("a.CSV", "\ufeff" + TABLE.replace("\n", "\r\n")),
-        ("a.csv.gz", gzip.compress(TABLE.encode())),
+        # Without a time in its header the bytes, which name the test, are the same in each worker.
+        ("a.csv.gz", gzip.compress(TABLE.encode(), mtime=0)),
         ("a.txt", TABLE.replace(",", "\t").encode("utf-16")),
         (
             "a.csv",

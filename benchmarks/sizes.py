@@ -1,13 +1,14 @@
 """What each size of the judge costs: python benchmarks/sizes.py TEXTS [CHECKOUT]
 
 TEXTS is a folder of English text files. Each figure is the processor time and the peak memory of
-a whole process. CHECKOUT is a folder with another version's source, whose judge is run too.
+a whole process. CHECKOUT is a folder with another version's source, whose judges are run too.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 from speed import BIN, LOAD, PIPE
@@ -23,6 +24,13 @@ def cost(*command: object, **environment: str) -> tuple[float, float]:
     if status:
         sys.exit(f"{command} failed")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+
+
+def program_of(checkout: Path) -> list[object]:
+    """That version's `resolve`, whose entry point may not be today's."""
+    project = tomllib.loads((checkout / "pyproject.toml").read_text())["project"]
+    module, function = project["scripts"]["resolve"].split(":")
+    return [sys.executable, "-c", f"from {module} import {function}; {function}()"]
 
 
 def main(texts: str, checkout: str = "") -> None:
@@ -51,8 +59,9 @@ def main(texts: str, checkout: str = "") -> None:
         for label, options in runs.items():
             report(label, [BIN / "resolve"], options)
         if checkout:
-            other = [sys.executable, "-c", "from resolver.cli import main; main()"]
-            report("checkout", other, ["--system", "hybrid"], PYTHONPATH=checkout)
+            source = Path(checkout).resolve()
+            for size in ("small", "base"):
+                report(f"checkout, {size}", program_of(source), runs[size], PYTHONPATH=str(source))
 
 
 if __name__ == "__main__":

@@ -197,7 +197,6 @@ class JudgeRecipe:
     networks: Sequence[Sequence[Stage]] = ()  # for each, the stages that it goes through
     # Or else one network learns from all labels and from this judge. Its encoder does too.
     student_of: str = ""
-    networks_of: str = ""  # Or else it has the networks of this judge.
     partner: str = ""  # whose probabilities are averaged with its own
 
 

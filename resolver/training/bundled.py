@@ -29,7 +29,7 @@ from resolver.systems.hybrid.judge import Judge, Tensors
 from resolver.systems.hybrid.panel import MULTILINGUAL
 from resolver.training.caching import cached_network, maker_key, network_key
 from resolver.training.calibrating import Predicted, average_precision, calibrate, figures
-from resolver.training.examples import ExampleMaker, JudgeExample, Labelled, layers_of
+from resolver.training.examples import LAYERS, ExampleMaker, JudgeExample, Labelled
 from resolver.training.fitting import Hyperparameters, fit
 from resolver.training.mention_types import ON_TYPES, fit_types, type_targets
 from resolver.training.sources import Sources, labels_key
@@ -78,9 +78,13 @@ class JudgeBuilder:
         ]
 
     def _maker(self, size: str) -> ExampleMaker:
-        encoder = language(self.sources.code).encoders[size]
+        provider = language(self.sources.code)
+        if size == MULTILINGUAL:
+            encoder, layers = provider.multilingual_encoders[DEFAULT_SIZE], LAYERS[DEFAULT_SIZE]
+        else:
+            encoder, layers = provider.encoders[size], LAYERS[size]
         training = self.sources.gold if self.sources.recipe.gold else self.sources.model_labelled
-        return ExampleMaker.for_new_judge(encoder, layers_of(encoder, size), training)
+        return ExampleMaker.for_new_judge(encoder, layers, training)
 
     def _examples(self, size: str, kind: str) -> list[JudgeExample]:
         return self.maker(size).examples(self.sources.documents([kind]))
@@ -88,8 +92,6 @@ class JudgeBuilder:
     def _ensemble(self, size: str) -> Ensemble:
         """The networks that go into the file of this size."""
         recipe = self.recipes[size]
-        if recipe.networks_of:
-            return self._ensemble(recipe.networks_of)
         if recipe.student_of:
             return self._student(size, self._ensemble(recipe.student_of))
         # Networks that go through the same stages differ in their seed.

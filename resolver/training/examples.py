@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kg.languages import LANGUAGES, language
 from kg.support.progress import progress
 from resolver.analysis.spacing import running_text
 from resolver.formats.record import Gold
@@ -36,16 +35,6 @@ LAYERS = {
     "base": Layers([9], [4, 5, 6, 7, 8, 9]),
     "large": Layers([12, 18], [9, 11, 13, 14, 15, 16, 17, 18]),
 }
-
-
-def layers_of(encoder: str, size: str) -> Layers:
-    """A judge may be `large` because it adds a second encoder of the size `base`."""
-    sizes = {
-        name: its_size
-        for code in LANGUAGES
-        for its_size, name in language(code).multilingual_encoders.items()
-    }
-    return LAYERS[sizes.get(encoder, size)]
 
 
 class Labelled(NamedTuple):

@@ -21,7 +21,7 @@ from resolver.systems.hybrid.features import Features
 from resolver.systems.hybrid.judge import Tensors, read_judge
 from resolver.systems.hybrid.system import Hybrid
 from resolver.training import RECALIBRATE
-from resolver.training.examples import ExampleMaker, JudgeExample, Labelled, layers_of
+from resolver.training.examples import LAYERS, ExampleMaker, JudgeExample, Labelled
 from resolver.training.job import Job
 from resolver.training.llm_output import ModelOutput
 from resolver.training.targets import targets
@@ -113,8 +113,8 @@ def _adapting(system: Hybrid, codes: set[str]) -> ExampleMaker:
 
 def _starting_anew(system: Hybrid, codes: set[str], training: list[Labelled]) -> ExampleMaker:
     size = system.models.size
-    if encoder := system.settings.encoder:
-        return ExampleMaker.for_new_judge(encoder, layers_of(encoder, size), training)
+    if system.settings.encoder:
+        return ExampleMaker.for_new_judge(system.settings.encoder, LAYERS[size], training)
     provider = _language_with_encoders(codes)
     encoders = provider.encoders if len(codes) == 1 else provider.multilingual_encoders
     if size not in encoders:
@@ -122,9 +122,7 @@ def _starting_anew(system: Hybrid, codes: set[str], training: list[Labelled]) ->
     # Where a bundled judge has tuned this encoder, a new one starts with that advantage.
     bundled = bundled_weights(HYBRID.name, provider.code, size)
     tuned = read_judge(bundled).tuned if bundled.exists() else None
-    return ExampleMaker.for_new_judge(
-        encoders[size], layers_of(encoders[size], size), training, tuned
-    )
+    return ExampleMaker.for_new_judge(encoders[size], LAYERS[size], training, tuned)
 
 
 def _language_with_encoders(codes: set[str]) -> Language:

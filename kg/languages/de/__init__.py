@@ -79,7 +79,7 @@ LANGUAGE = Language(
     encoders={
         "small": _MULTILINGUAL_ENCODERS["small"],
         "base": "google-bert/bert-base-german-cased",
-        "large": _MULTILINGUAL_ENCODERS["base"],
+        "large": "FacebookAI/xlm-roberta-large",
     },
     multilingual_encoders=_MULTILINGUAL_ENCODERS,
     recipe=RECIPE,

@@ -19,7 +19,7 @@ RECIPE = Recipe(
         "small": JudgeRecipe(networks=2 * [ON_MODEL_LABELS]),
         "base": JudgeRecipe(networks=3 * [ON_MODEL_LABELS]),
         "large": JudgeRecipe(networks=2 * [ON_MODEL_LABELS], partner="base"),
-        # For programs that name a copy of that encoder, which `base` read in earlier releases.
-        "multilingual": JudgeRecipe(networks_of="large"),
+        # For programs that name a copy of XLM-R base, which `base` read in earlier releases.
+        "multilingual": JudgeRecipe(networks=2 * [ON_MODEL_LABELS]),
     },
 )

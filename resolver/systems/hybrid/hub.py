@@ -19,6 +19,7 @@ REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "FacebookAI/xlm-roberta-large": "c23d21b0620b635a76227c604d44e43a9f0ee389",
     "google-bert/bert-base-german-cased": "0b061b4f7ce140d10dce6b6bd8a77da8ec80931b",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
@@ -41,6 +42,11 @@ DIGESTS = {
         "82ba49810e6441735e696033ac2512ee09da555507b2917ac3865b202d592cc3",
         "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
         "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
+    ),
+    "FacebookAI/xlm-roberta-large": (
+        "ec7c3a99c58a38ebb702a2297f1c4586944e841b5eb29d201ff87e0f9c9abe0e",
+        "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
+        "2dfa19f172412917cab174da04b46e2134811b723666965fd0aabd97caa6e23b",
     ),
     "google-bert/bert-base-german-cased": (
         "a56bfcfb1096d41c2e3e748a0af8ab92877ea4750a055deaff13e7e0f563fb2c",

@@ -248,10 +248,14 @@ def test_windows_cover_a_text_once(sentences):
     assert all(stop - start <= WINDOW for start, _, stop in frames)
 
 
+def need_size(code, size):
+    # A mirror of the hub may lack the large encoders.
+    need_encoder(language(code).encoders[size], pytest.skip if size == "large" else unavailable)
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_each_size_holds_its_floor_and_gives_entities_and_prepositions(size, bundled, tmp_path):
-    # A mirror of the hub may lack the large encoder.
-    need_encoder(language("en").encoders[size], pytest.skip if size == "large" else unavailable)
+    need_size("en", size)
     gold = write_gold(tmp_path / "gold.jsonl", EVERYDAY["en"])
     found = evaluate(gold, system="hybrid", size=size, db=bundled)
     assert found["resolution"]["f1"] >= FLOORS["en"][size]
@@ -263,7 +267,7 @@ def test_each_size_holds_its_floor_and_gives_entities_and_prepositions(size, bun
 
 @pytest.mark.parametrize("size", SIZES)
 def test_german_holds_its_floor(size, bundled, tmp_path):
-    need_encoder(language("de").encoders[size])
+    need_size("de", size)
     gold = write_gold(tmp_path / "gold.jsonl", EVERYDAY["de"])
     found = evaluate(gold, system="hybrid", size=size, db=bundled)
     assert found["resolution"]["f1"] >= FLOORS["de"][size]

@@ -19,6 +19,7 @@ from resolver.training.examples import LAYERS, Layers
 from resolver.training.passages import labelled_prose
 
 SMALL = en.LANGUAGE.encoders["small"]
+MULTILINGUAL = de.LANGUAGE.multilingual_encoders["base"]
 # The number of networks in each judge, in the order of `make weights`.
 JUDGES = {
     ("en", "base"): 3,
@@ -88,9 +89,10 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
 ):
     from resolver.training import bundled, prepositions
 
+    need_encoder(MULTILINGUAL)
     trained = [build_judge(data, embedded, *judge) for judge in JUDGES]
     # All English networks but one have two stages. Each English judge learns types too.
-    assert trained == [6, 3, 5, 3, 2, 2, 0]
+    assert trained == [6, 3, 5, 3, 2, 2, 2]
     for code, size in product(("en", "de"), ("base", "small")):
         target = bundled_weights(PREPOSITION_WEIGHTS, code, size)
         run(prepositions.main, data, "--lang", code, "--size", size, "-o", target, "--db", embedded)
@@ -102,6 +104,7 @@ def test_the_bundled_weights_are_rebuilt_and_a_second_run_resumes(
     assert [key for key, judge in judges.items() if judge.tuned] == [("en", "small")]
     assert [code for (code, _), judge in judges.items() if judge.types] == ["en"] * 3
     assert [judge.card.partner for judge in judges.values()] == ["", "", "base", "", "", "base", ""]
+    assert judges["de", "multilingual"].card.encoder == MULTILINGUAL
     for code, size in (judge for judge in JUDGES if judge[1] in SHALLOW):
         options = {"size": size, "facts": True, "min_confidence": 0, "store": False}
         with Resolver(embedded, language=code, **options) as resolver:

@@ -119,7 +119,6 @@ class _Reader:
         first, last = self._predicate(clause, state)
         verb = self.tokens[clause.verb.index]
         is_copula = clause.verb.lemma in self.language.copulas
-        core = [word for role, word in fillers if role in _CORE]
         is_negated = self.negations.is_negated(clause)
         if state and state is not clause.state:  # worn but not broken; not worn but broken
             is_negated = self.negations.negates_later_state(clause, state)
@@ -130,11 +129,14 @@ class _Reader:
             head_end=verb.end,
             lemma=BE if is_copula else clause.lemma(self.hints),
             state=state.form if state else "",
-            negated=is_negated or any(map(self.negations.is_negative, core)),
+            negated=is_negated or self._has_a_negative_phrase(fillers),
             modality=self.moods.modality(clause),
             sentence=self.sentences[clause.verb.index],
             arguments=self._arguments(fillers),
         )
+
+    def _has_a_negative_phrase(self, fillers: list[Filler]) -> bool:
+        return any(self.negations.is_negative(word) for role, word in fillers if role in _CORE)
 
     def _predicate(self, clause: Clause, state: Word | None) -> tuple[int, int]:
         """Its first and last word: the verb, its particle or state, and the helpers next to it."""
@@ -169,9 +171,7 @@ class _Reader:
                 continue
             start, end = self.tokens[word.index].offsets
             # Who "was not found guilty" may be so or not.
-            is_open = self.negations.is_negated(clause) or any(
-                self.negations.is_negative(each) for role, each in fillers if role in _CORE
-            )
+            is_open = self.negations.is_negated(clause) or self._has_a_negative_phrase(fillers)
             modality = POSSIBLE if is_open else self.moods.modality(clause)
             if modality == ASSERTED:
                 modality = self.hints.judging_verbs[clause.verb.lemma]
